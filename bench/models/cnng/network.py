@@ -7,6 +7,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from bench.models.cnng import accelerated
 from bench.models.cnng.convolution import CHANNELS_LAST, convolve
 from bench.models.cnng.recurrent import Cell, Recurrent
 
@@ -43,7 +44,19 @@ class CNNG(nn.Module):
         mixed = torch.is_autocast_enabled(device)
         fast = torch.get_autocast_dtype(device) if mixed else self.dense.weight.dtype
         exact = torch.promote_types(fast, torch.float32)
+        layers = [*self.stem, *self.deep]
+        pooled = [index >= len(self.stem) - 1 for index in range(len(layers))]
+        with torch.autocast(device, enabled=False):
+            if scan.is_cpu:
+                features = self._frame_features(scan, fast, exact)
+            else:
+                features = accelerated.frame_features(layers, pooled, scan, fast)
+            state = self.recurrent(features.to(exact))
+            return functional.linear(state, self.dense.weight.to(exact), self.dense.bias.to(exact))
 
+    def _frame_features(
+        self, scan: torch.Tensor, fast: torch.dtype, exact: torch.dtype
+    ) -> torch.Tensor:
         def apply(layer: nn.Module, volumes: torch.Tensor, pool: bool) -> torch.Tensor:
             dtype = fast if min(volumes.shape[2:]) >= SMALLEST_HALF_PRECISION_SIDE else exact
             volumes = convolve(volumes.to(dtype), layer.weight.to(dtype), layer.bias.to(dtype))
@@ -51,15 +64,12 @@ class CNNG(nn.Module):
                 volumes = functional.max_pool3d(volumes, 2, ceil_mode=True)
             return volumes.relu_()
 
-        with torch.autocast(device, enabled=False):
-            frames_at_once = max(1, CHUNK_VOXELS // scan[0].numel()) if scan.is_cpu else len(scan)
-            chunks = []
-            for volumes in scan.unsqueeze(1).split(frames_at_once):
-                for layer in self.stem:
-                    volumes = apply(layer, volumes, pool=layer is self.stem[-1])
-                chunks.append(volumes)
-            volumes = torch.cat(chunks).contiguous(memory_format=CHANNELS_LAST)
-            for layer in self.deep:
-                volumes = apply(layer, volumes, pool=True)
-            state = self.recurrent(volumes.flatten(1).to(exact))
-            return functional.linear(state, self.dense.weight.to(exact), self.dense.bias.to(exact))
+        chunks = []
+        for volumes in scan.unsqueeze(1).split(max(1, CHUNK_VOXELS // scan[0].numel())):
+            for layer in self.stem:
+                volumes = apply(layer, volumes, pool=layer is self.stem[-1])
+            chunks.append(volumes)
+        volumes = torch.cat(chunks).contiguous(memory_format=CHANNELS_LAST)
+        for layer in self.deep:
+            volumes = apply(layer, volumes, pool=True)
+        return volumes.flatten(1)
