@@ -79,6 +79,11 @@ class Evaluation:
             permuted = self._permuted_counts(fitted["fit"].estimator, seen["fit"], scored)
             test = replace(test, permuted=permuted)
             seconds["permute"] = time.perf_counter() - started
+        by_epoch = None
+        if self.protocol.score_epochs and hasattr(fitted["fit"].estimator, "staged_predict"):
+            started = time.perf_counter()
+            by_epoch = self._predict_each_epoch(fitted, scored)
+            seconds["score_epochs"] = time.perf_counter() - started
         return Result(
             repeat=split.repeat,
             fold=split.fold,
@@ -97,6 +102,7 @@ class Evaluation:
                 if hasattr(step.estimator, "summary_")
             },
             seconds={name: step.seconds for name, step in fitted.items()} | seconds,
+            by_epoch=by_epoch,
         )
 
     def _rows(self, split: Split) -> dict[str, np.ndarray]:
@@ -167,6 +173,16 @@ class Evaluation:
         return Predictions.on_rows(
             rows, data.ids, data.labels, data.groups, scores, predicted, n_train, split.site
         )
+
+    def _predict_each_epoch(self, fitted: dict[str, _Fitted], rows: np.ndarray) -> np.ndarray:
+        """Predicted classes, shape (epochs, rows)."""
+        stages = fitted["fit"].estimator.staged_predict(self._features(fitted, rows))
+        answers = [np.array(stage) for stage in stages]
+        if {each.shape for each in answers} != {(rows.sum(),)} or not np.isin(
+            answers, (0, 1)
+        ).all():
+            raise ValueError("The model did not predict 0 or 1 for each row after each epoch.")
+        return np.array(answers, np.int8)
 
     def _permutes(self, fitted: dict[str, _Fitted], split: Split) -> bool:
         # An earlier step or a validation part would have to be relabelled too.

@@ -42,6 +42,8 @@ class Protocol:
     best_arm : "test" declares that the best arm is picked by its test score.
     permutations : how often the first repeat is scored again on labels permuted within site, in
         arms whose only step has `predict_relabelled`.
+    score_epochs : after the fit, record what a model with `staged_predict` would have predicted
+        after each epoch. The arm's own predictions do not change.
     """
 
     name: str
@@ -55,6 +57,7 @@ class Protocol:
     best_arm: Literal["test"] | None = None
     leave_out: Literal["site"] | None = None
     permutations: int = 0
+    score_epochs: bool = False
 
     @property
     def has_validation(self) -> bool:

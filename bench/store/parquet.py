@@ -56,6 +56,8 @@ def write_result(result: Result, path: Path) -> None:
     columns["predicted"] = pa.array(predicted, mask=predicted < 0)
     metadata = {"format": FORMAT} | {name: getattr(result, name) for name in _METADATA}
     metadata |= {"left_out_site": result.test.site, "permuted": result.test.permuted}
+    if result.by_epoch is not None:
+        metadata["by_epoch"] = ["".join(map(str, row)) for row in result.by_epoch.tolist()]
     table, sink = pa.table(columns), pa.BufferOutputStream()
     with pq.ParquetWriter(sink, table.schema, store_schema=False, write_statistics=False) as writer:
         writer.write_table(table)
@@ -149,6 +151,7 @@ def _result(columns: dict[str, np.ndarray], metadata: dict[str, Any]) -> Result:
         if name.startswith("seen_by_")
     }
     permuted = np.array(metadata["permuted"]) if metadata.get("permuted") else None
+    by_epoch = [list(map(int, digits)) for digits in metadata.get("by_epoch", ())]
     return Result(
         ids=columns["id"],
         labels=columns["label"],
@@ -159,5 +162,6 @@ def _result(columns: dict[str, np.ndarray], metadata: dict[str, Any]) -> Result:
         copies=columns.get("copy"),
         sites=columns.get("site"),
         held_out=columns.get("held_out"),
+        by_epoch=np.array(by_epoch, np.int8) if by_epoch else None,
         **{name: metadata[name] for name in _METADATA},
     )

@@ -20,8 +20,10 @@ class Result:
     test : predictions on the rows that were scored: the test part, or all.
     validation : predictions on the validation part, if the model was given one.
     held_out : the mask of the split's own test part, where all rows were scored.
+    by_epoch : the classes predicted for the rows of `test` after each epoch, shape (epochs, rows),
+        where the protocol asked for them and the model gives them.
     details : the `summary_` of each fitted step that has one, by step.
-    seconds : wall time of each step, and of "predict" and "permute".
+    seconds : wall time of each step, and of "predict", "permute" and "score_epochs".
     provenance : commit, versions, hardware, threads, command and time.
     """
 
@@ -39,3 +41,4 @@ class Result:
     details: dict[str, dict[str, Any]] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)
     provenance: dict[str, Any] = field(default_factory=dict)
+    by_epoch: np.ndarray | None = None

@@ -13,3 +13,4 @@ rows:
   validation: ${oc.select:protocols.published.validation,validation}
   test: ${oc.select:protocols.published.test,test}
 best_arm: ${oc.select:protocols.published.best_arm,null}
+score_epochs: ${oc.select:protocols.published.score_epochs,false}
