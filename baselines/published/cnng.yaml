@@ -7,6 +7,9 @@ protocol:
 n: 871
 positives: 403
 test_share: 20%
+other_cohorts:
+  - {name: ABIDE I's preprocessed subjects before the quality filter, n: 1035, positives: 505}
+  - {name: all of ABIDE I, n: 1112, positives: 539}
 experiment: cnng_ablation
 
 tables:

@@ -1,6 +1,8 @@
 """What a paper states: its sizes, printed tables and testable claims."""
 
+import math
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Literal
 
 from bench.store.experiment import Selector
@@ -97,12 +99,27 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Cohort:
+    """Samples that the paper's data source offers, and that the paper does not say it used."""
+
+    name: str
+    n: int
+    positives: int | None = None
+
+
+def share_of(total: int, share: Fraction) -> tuple[int, ...]:
+    """A share of `total`, rounded down and up."""
+    return tuple(sorted({math.floor(share * total), math.ceil(share * total)}))
+
+
+@dataclass(frozen=True)
 class Sizes:
     """The samples behind a table. `positives` are those with autism.
 
     Attributes
     ----------
     test : the sizes that the test part can have, in order: 20% of 871 gives (174, 175).
+    test_share : as stated, or else the test size over `n`.
     """
 
     n: int | None = None
@@ -110,6 +127,8 @@ class Sizes:
     test: tuple[int, ...] = ()
     test_positives: int | None = None
     predictors: int | None = None
+    test_share: Fraction | None = None
+    other_cohorts: tuple[Cohort, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,16 @@
 """Reading one printed table, and the sizes behind it."""
 
-import math
 from dataclasses import replace
-from decimal import Decimal
+from fractions import Fraction
 from typing import get_args
 
 from bench.paper.cells import read_column, read_score
 from bench.paper.fields import Field, Record
-from bench.paper.schema import Column, Count, Detail, Row, Sizes, Table
+from bench.paper.schema import Cohort, Column, Count, Detail, Row, Sizes, Table, share_of
 from bench.stats.metrics import METRICS
 
-SIZE_KEYS = ("n", "positives", "test_size", "test_share", "test_positives", "predictors")
+_TEST_KEYS = ("test_size", "test_share", "test_positives")
+SIZE_KEYS = ("n", "positives", *_TEST_KEYS, "predictors", "other_cohorts")
 # What the top of a file may state once for all of its tables.
 SHARED_KEYS = (*SIZE_KEYS, "positive", "averaged_over", "unit", "experiment")
 _OWN_KEYS = ("title", "row_heading", "notes", "sound", "data")
@@ -72,7 +72,7 @@ def _inherit(table: Record, paper: Record) -> Record:
     """A table with its own `n` or test part is about other samples, and takes none of theirs."""
     dropped: tuple[str, ...] = ()
     if "test_size" in table or "test_share" in table:
-        dropped = ("test_size", "test_share", "test_positives")
+        dropped = _TEST_KEYS
     if "n" in table:
         dropped = SIZE_KEYS
     shared = {key: paper[key] for key in SHARED_KEYS if key in paper and key not in dropped}
@@ -144,13 +144,23 @@ def _values(field: Field, columns: list[Column]) -> list[Field]:
 
 
 def _sizes(given: Record) -> Sizes:
+    n, share = given.whole("n", least=1), _stated_share(given)
+    test: tuple[int, ...] = ()
+    if n and share:
+        test = share_of(n, share)
+    elif size := given.whole("test_size", least=1):
+        test, share = (size,), Fraction(size, n) if n else None
     sizes = Sizes(
-        n=given.whole("n", least=1),
+        n=n,
         positives=given.whole("positives"),
-        test=_test_sizes(given),
+        test=test,
         test_positives=given.whole("test_positives"),
         predictors=given.whole("predictors", least=1),
+        test_share=share,
+        other_cohorts=tuple(_cohort(entry, n) for entry in given.entries("other_cohorts")),
     )
+    if sizes.other_cohorts and not share:
+        given["other_cohorts"].fail("'other_cohorts' needs 'n', with 'test_share' or 'test_size'.")
     largest = max(sizes.test, default=None)
     for key, part, name, whole in (
         ("positives", sizes.positives, "n", sizes.n),
@@ -163,16 +173,25 @@ def _sizes(given: Record) -> Sizes:
     return sizes
 
 
-def _test_sizes(given: Record) -> tuple[int, ...]:
+def _stated_share(given: Record) -> Fraction | None:
     if "test_share" not in given:
-        return (given["test_size"].whole(least=1),) if "test_size" in given else ()
+        return None
     field = given["test_share"]
     if "test_size" in given or "n" not in given:
         field.fail("give either 'test_size', or 'n' with 'test_share'.")
     if not field.text().endswith("%") and not field.text().startswith(("0.", ".")):
         field.fail(f"write 'test_share' as 20% or as 0.2, not as {field.text()!r}.")
-    share = Decimal(str(read_score(field, percent=False).value))
-    exact = share * given["n"].whole(least=1)
-    if exact < 1:
+    share = Fraction(str(read_score(field, percent=False).value))
+    if share * given["n"].whole(least=1) < 1:
         field.fail("'test_share' leaves no sample to test.")
-    return tuple(sorted({math.floor(exact), math.ceil(exact)}))
+    return share
+
+
+def _cohort(field: Field, stated: int | None) -> Cohort:
+    given = field.record(["name", "n"], ["positives"])
+    cohort = Cohort(given["name"].text(), given["n"].whole(least=1), given.whole("positives"))
+    if cohort.n == stated:
+        given["n"].fail(f"{cohort.n:,} is the paper's own 'n'. List only cohorts of another size.")
+    if cohort.positives is not None and not 0 < cohort.positives < cohort.n:
+        given["positives"].fail(f"'positives' must be above 0 and below n ({cohort.n:,}).")
+    return cohort

@@ -22,7 +22,8 @@ EXAMPLES = re.findall(
 
 
 def test_the_documented_examples_load_and_are_consistent():
-    shortest, complete = map(load_text, EXAMPLES)
+    shortest, complete, with_cohorts = map(load_text, EXAMPLES)
+    assert "207 is 20% of" in findings_of(with_cohorts)[0].message
     assert findings_of(shortest) == findings_of(complete) == []
     assert complete.tables[0].sizes.test == (150,)
     assert complete.tables[0].rows[0].sound == {"model": "logistic"}

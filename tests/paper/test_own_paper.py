@@ -14,7 +14,7 @@ DOCS = (Path(__file__).parents[2] / "docs/papers.md").read_text("utf-8")
 
 def test_the_documented_command_gives_verdicts(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("paper.yaml").write_text(re.findall(r"```yaml\n(.*?)```", DOCS, re.S)[-1], "utf-8")
+    Path("paper.yaml").write_text(re.findall(r"```yaml\n(.*?)```", DOCS, re.S)[1], "utf-8")
     table, labels = make_classification(500, 6, weights=[0.6], flip_y=0.25, random_state=0)
     pd.DataFrame(table, columns=list("abcdef")).assign(diagnosis=labels).to_csv(
         "study.csv", index=False

@@ -43,7 +43,8 @@ def fits(score: Printed, totals: np.ndarray) -> np.ndarray:
 def nearby_sizes(sizes: Sizes) -> np.ndarray:
     """The sizes that the test part might have had instead, the nearest first."""
     stated = sizes.test[0]
-    found = np.arange(max(2, stated - _REACH), min(sizes.n or np.inf, stated + _REACH) + 1)
+    largest = max([sizes.n or np.inf, *(cohort.n for cohort in sizes.other_cohorts)])
+    found = np.arange(max(2, stated - _REACH), min(largest, stated + _REACH) + 1)
     return found[np.argsort(abs(found - stated), kind="stable")].astype(int)
 
 

@@ -28,7 +28,8 @@ def find(paper: Paper) -> Iterator[Finding]:
     groups = [
         tables
         for tables in same_samples(paper.tables)
-        if tables[0].sizes.test[0] <= MAX_TEST_SIZE and any(len(_rows(t)) > 1 for t in tables)
+        if tables[0].sizes.test[0] <= MAX_TEST_SIZE
+        and any(len(rows_with_class_scores(t)) > 1 for t in tables)
     ]
     if not groups:
         raise NotApplicable(
@@ -42,7 +43,7 @@ def find(paper: Paper) -> Iterator[Finding]:
             yield _finding(tables, by_row, where, totals)
 
 
-def _rows(table: Table) -> list[Row]:
+def rows_with_class_scores(table: Table) -> list[Row]:
     return [
         row
         for row in table.rows
@@ -63,7 +64,10 @@ def _likely_sizes(tables: list[Table]) -> tuple[tuple[int, ...], str]:
 
 def _conflict(table: Table, totals: tuple[int, ...]) -> dict[str, str]:
     """What each row needs, if no class sizes suit all the rows that fit on their own."""
-    options = [(row, np.vstack([_options(table, row, n) for n in totals])) for row in _rows(table)]
+    options = [
+        (row, np.vstack([fitting_class_sizes(table, row, n) for n in totals]))
+        for row in rows_with_class_scores(table)
+    ]
     options = [(row, found) for row, found in options if len(found)]
     splits = [found[:, 1] * (MAX_TEST_SIZE + 2) + found[:, 3] for _, found in options]
     if len(splits) < 2 or np.unique(np.hstack(splits), return_counts=True)[1].max() == len(splits):
@@ -77,7 +81,7 @@ def _needs(options: np.ndarray) -> str:
     return listed(shown, "or") + more
 
 
-def _options(table: Table, row: Row, total: int) -> np.ndarray:
+def fitting_class_sizes(table: Table, row: Row, total: int) -> np.ndarray:
     """(tp, positives, tn, negatives) for each class size that fits the row; shape (sizes, 4)."""
     if counts := confusion_of(table, row):
         found = np.array([[counts.tp, counts.tp + counts.fn, counts.tn, counts.tn + counts.fp]])

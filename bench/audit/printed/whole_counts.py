@@ -16,6 +16,7 @@ from bench.audit.printed.arithmetic import (
     other_size,
     same_samples,
 )
+from bench.audit.printed.cohorts import infer_cohorts
 from bench.audit.printed.grouping import examples, if_pooled, row_finding
 from bench.audit.printed.relations import breaches
 from bench.audit.printed.solver import Undecided, count_scores, solve
@@ -103,6 +104,9 @@ def _finding(tables: list[Table], misfits: dict[str, str], budget: int) -> Findi
             f"Distinct accuracies that fit: {fitting} of {len(accuracies)} at that size, and "
             f"{other.fitting} of {len(accuracies)} at {other.size:,}, far more than chance gives."
         )
+        if cohorts := infer_cohorts(tables, other):
+            evidence["inferred_cohorts"] = [cohort.evidence for cohort in cohorts]
+            sentences += [cohort.message for cohort in cohorts]
     else:
         sentences.append(examples(misfits))
     sentences += filter(None, (_if_swapped(table, budget) for table in faulty))
