@@ -5,6 +5,9 @@ import pytest
 
 # Each core has a test process of its own.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Results are compared exactly, so the tests keep off any GPU. tests/devices has its own command.
+if "BENCH_TEST_DEVICE" not in os.environ:
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 
 def folder_from(variable, holds):

@@ -7,5 +7,6 @@ l2: 1.0e-5
 learning_rate: 1.0e-5
 epochs: 50
 patience: null
+after_plateau: false
 scaling: scan
 precision: auto

@@ -17,7 +17,7 @@ import torch
 from bench import progress
 from bench.models import CNNGClassifier
 from bench.models.cnng.network import CNNG
-from bench.models.training.machine import resolve_precision
+from bench.models.training.device import resolve_precision
 from tests.models.cnng.plain import PlainCNNG, output_and_gradients, worst_relative_error
 
 ROUNDS, STEPS = 5, 12

@@ -1,6 +1,8 @@
 """CNNG as a scikit-learn classifier."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, get_args
 
@@ -13,11 +15,10 @@ from bench.models.cnng.network import CNNG
 from bench.models.cnng.recurrent import Cell
 from bench.models.cnng.scans import Scaling, Scans
 from bench.models.training import trainer
+from bench.models.training.adam import KerasAdam
 from bench.models.training.classifier import NetworkClassifier
-from bench.models.training.machine import resolve_precision
+from bench.models.training.device import resolve_precision
 from bench.models.training.recipe import Recipe, Samples, cross_entropy
-
-KERAS_ADAM_EPSILON = 1e-7
 
 
 class CNNGClassifier(NetworkClassifier):
@@ -29,18 +30,23 @@ class CNNGClassifier(NetworkClassifier):
     Parameters
     ----------
     epochs : passes over the training scans; the most, if `fit` is given a validation part.
-    precision : one of Lightning's names, or "auto": bfloat16 on a CPU that has it, else float32.
+    precision : one of Lightning's names, or "auto": bfloat16 where the device has it.
     kernels : the odd kernel size of each convolution before the first pooling.
     cell : "gru", "lstm", or "gru_tensorflow1" (reset before the product, hard-sigmoid gates).
     units : the size of the recurrent state.
     dropout : Keras's `dropout` and `recurrent_dropout`.
     l2 : the penalty on the squared weights of the dense layer.
-    patience : stop after this many epochs without a lower validation loss.
+    patience : stop after this many epochs without a lower validation loss, counted once the
+        training loss has left its first plateau.
     scaling : "scan" gives each scan mean 0 and variance 1, from its own values alone.
+    device : "cpu", "cuda", "mps", or "auto": CUDA if it works, else the CPU.
+    after_plateau : pick among the epochs from that point on. Where nothing generalises, the lowest
+        validation loss otherwise belongs to a network that has not learned yet.
 
     Attributes
     ----------
     network_ : the torch module, with the weights of the best epoch.
+    epoch_weights_ : the weights after each epoch, for `staged_predict`.
     summary_ : the learning curves, the epoch kept and the resolved precision.
     """
 
@@ -57,6 +63,8 @@ class CNNGClassifier(NetworkClassifier):
         patience: int | None = None,
         scaling: Scaling = "scan",
         random_state: Any = None,
+        device: str = "auto",
+        after_plateau: bool = False,
     ) -> None:
         self.epochs = epochs
         self.precision = precision
@@ -69,6 +77,8 @@ class CNNGClassifier(NetworkClassifier):
         self.patience = patience
         self.scaling = scaling
         self.random_state = random_state
+        self.device = device
+        self.after_plateau = after_plateau
 
     def fit(
         self,
@@ -86,7 +96,7 @@ class CNNGClassifier(NetworkClassifier):
         self._check_parameters()
         self._find_classes(y)
         self._require_both_or_neither(X_val, y_val)
-        scans = [Scans(X, self.scaling)]
+        scans = [Scans(X, self.scaling, self._device())]
         self.grid_ = scans[0].grid
         if X_val is not None:
             scans.append(self._scans_on_grid(X_val))
@@ -94,26 +104,47 @@ class CNNGClassifier(NetworkClassifier):
             Samples(part.read, self._encoded(labels, len(part), "scans"))
             for part, labels in zip(scans, (y, y_val), strict=False)
         ]
-        self.precision_ = resolve_precision(str(self.precision))
+        self.precision_ = resolve_precision(str(self.precision), self._device())
         data = [a for part in scans for a in (part.volumes.shape, part.moments)]
         data += [part.labels for part in parts]
         with self._seeded() as seed:
             self.network_ = CNNG(self.grid_, self.kernels, self.cell, self.units, self.dropout)
-            self.summary_ = trainer.fit(
+            recipe = Recipe(
+                self.epochs,
+                seed,
+                partial(KerasAdam, rate=self.learning_rate),
+                self._objective,
+                patience=self.patience,
+                after_plateau=self.after_plateau,
+                keeps_epochs=True,
+                same_steps=True,
+            )
+            fit = trainer.fit(
                 self.network_,
                 parts[0],
                 parts[1] if X_val is not None else None,
-                Recipe(self.epochs, seed, self._adam, self._objective, patience=self.patience),
-                self.precision_,
-                self._checkpoint(checkpoint_dir, seed, self.precision_, *data),
+                recipe,
+                self._backend(),
+                self._checkpoint(checkpoint_dir, seed, *data),
             )
+        self.epoch_weights_, self.summary_ = fit.epoch_weights, fit.summary
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The logit of the second class, of shape (subjects,)."""
         check_is_fitted(self, "summary_")
-        scans = self._scans_on_grid(X)
-        return trainer.logits(self.network_, scans.read, len(scans), self.precision_, batch_size=1)
+        return self._logits(self.network_, self._scans_on_grid(X))
+
+    def staged_predict(self, X: Any) -> Iterator[np.ndarray]:
+        """The classes that the network predicted after each epoch, each of shape (subjects,)."""
+        check_is_fitted(self, "summary_")
+        scans, network = self._scans_on_grid(X), copy.deepcopy(self.network_)
+        for weights in self.epoch_weights_:
+            network.load_state_dict(weights)
+            yield self.classes_[(self._logits(network, scans) > 0).astype(int)]
+
+    def _logits(self, network: CNNG, scans: Scans) -> np.ndarray:
+        return trainer.logits(network, scans.read, len(scans), self._backend(), batch_size=1)
 
     def _check_parameters(self) -> None:
         for name, allowed in (("cell", get_args(Cell)), ("scaling", get_args(Scaling))):
@@ -125,14 +156,10 @@ class CNNGClassifier(NetworkClassifier):
             raise InputError("epochs and patience must be at least 1.")
 
     def _scans_on_grid(self, volumes: Any) -> Scans:
-        scans = Scans(volumes, self.scaling)
+        scans = Scans(volumes, self.scaling, self._device())
         if scans.grid != self.grid_:
             raise InputError(f"The network's grid is {self.grid_}, but these are {scans.grid}.")
         return scans
-
-    def _adam(self, parameters: list[torch.nn.Parameter]) -> torch.optim.Optimizer:
-        fused = parameters[0].is_cpu or None
-        return torch.optim.Adam(parameters, self.learning_rate, eps=KERAS_ADAM_EPSILON, fused=fused)
 
     def _objective(
         self, network: torch.nn.Module, scan: torch.Tensor, label: torch.Tensor

@@ -24,7 +24,7 @@ class GraphAttention(nn.Module):
         features = (nodes @ self.weight.flatten(1)).unflatten(-1, self.weight.shape[1:])
         features = features.transpose(1, 2).to(self.weight.dtype).contiguous()
         own, other = (features @ self.scoring).to(features.dtype).unbind(-1)
-        if linked.all():
+        if linked.is_cpu and linked.all():  # On a GPU, asking would wait for it.
             return attend(own, other, features) + self.bias
         linked = linked[:, None]
         attended = attend(own, other.masked_fill(~linked, EXCLUDED), features)
@@ -33,7 +33,7 @@ class GraphAttention(nn.Module):
 
 
 def attend(own: torch.Tensor, other: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
-    """`softmax(leaky_relu(own[i] + other[j])) @ features`, without its (nodes, nodes) matrix.
+    """`softmax(leaky_relu(own[i] + other[j])) @ features`, on a CPU without that square matrix.
 
     On each side of the ReLU's kink, a weight is a factor for i times a factor for j. With the
     nodes sorted by `other`, each side's sum over j is therefore a running sum.
@@ -43,6 +43,9 @@ def attend(own: torch.Tensor, other: torch.Tensor, features: torch.Tensor) -> to
     own, other : tensors of shape (..., nodes)
     features : tensor of shape (..., nodes, units)
     """
+    if not features.is_cpu:
+        # A GPU forms the matrix quickly, and would add up the running sums in no fixed order.
+        return leaky_relu(own[..., None] + other[..., None, :], SLOPE).softmax(-1) @ features
     other, order = other.sort(descending=True)
     top = other[..., :1].detach()  # taken out of the exponents, so that none is above 0
     own, other = own + top, other - top

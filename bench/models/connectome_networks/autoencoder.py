@@ -37,6 +37,7 @@ class DiagNet(nn.Module):
         self.register_buffer("velocity", torch.zeros_like(self.weight))
         self.register_buffer("samples_seen", torch.tensor(0))
         self._factors: list[tuple[torch.Tensor, torch.Tensor]] = []
+        self._loss_scale: torch.Tensor | float = 1.0
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         return self.perceptron(linear(inputs, self.weight, self.bias).tanh())[:, 0]
@@ -45,6 +46,8 @@ class DiagNet(nn.Module):
         self, inputs: torch.Tensor, labels: torch.Tensor
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """Cross-entropy, at first plus a sample's summed squared error; and the logits."""
+        # In float16, a step whose gradients overflow is skipped, and leaves its factors behind.
+        self._factors.clear()
         encoded = linear(inputs, self.weight, self.bias)
         encoded.register_hook(lambda gradient: self._factors.append((gradient, inputs)))
         code = encoded.tanh()
@@ -55,6 +58,8 @@ class DiagNet(nn.Module):
             decoded.register_hook(lambda gradient: self._factors.append((code.detach(), gradient)))
             loss = loss + (decoded - inputs).square().sum() / len(inputs)
         self.samples_seen += len(inputs)
+        # In float16 the loss is scaled up too, and only the parameters' gradients are scaled back.
+        loss.register_hook(lambda scale: setattr(self, "_loss_scale", scale))
         return loss, logits
 
     def optimizer(self, parameters: list[nn.Parameter], rate: float) -> torch.optim.Optimizer:
@@ -65,6 +70,9 @@ class DiagNet(nn.Module):
     def _descend(self, rate: float) -> None:
         left, right = (torch.cat(side).to(self.weight) for side in zip(*self._factors, strict=True))
         self._factors.clear()
-        blocks = (whole.split(BLOCK) for whole in (self.weight, self.velocity, left.T.contiguous()))
+        left = (left / self._loss_scale).T.contiguous()
+        self._loss_scale = 1.0  # A fitted network holds nothing on a GPU.
+        rows = BLOCK if left.is_cpu else len(left)
+        blocks = (whole.split(rows) for whole in (self.weight, self.velocity, left))
         for weight, velocity, factor in zip(*blocks, strict=True):
             weight.sub_(velocity.addmm_(factor, right, beta=MOMENTUM), alpha=rate)

@@ -23,14 +23,13 @@ class ConnectomeNetwork(NetworkClassifier):
     precision: str
     network_: torch.nn.Module
     n_regions_: int
-    precision_: str
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The logit of the second class, of shape (subjects,)."""
         check_is_fitted(self, "summary_")
         inputs = torch.from_numpy(self._inputs(self._matrices(X)))
         return trainer.logits(
-            self.network_, inputs.__getitem__, len(inputs), self.precision_, self.batch_size
+            self.network_, inputs.__getitem__, len(inputs), self._backend(), self.batch_size
         )
 
     def _inputs(self, matrices: np.ndarray) -> np.ndarray:

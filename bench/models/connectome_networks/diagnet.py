@@ -29,6 +29,7 @@ class DiagNetClassifier(ConnectomeNetwork):
     tuning_epochs : how many of those, at the end, leave out the autoencoder's loss.
     neighbours : the most similar classmates that a subject is blended with; 0 for no blends.
     precision : one of Lightning's names, or "auto" for float32.
+    device : "cpu", "cuda", "mps", or "auto": CUDA if it works, else the CPU.
 
     Attributes
     ----------
@@ -46,6 +47,7 @@ class DiagNetClassifier(ConnectomeNetwork):
         batch_size: int = 8,
         precision: str = "auto",
         random_state: Any = None,
+        device: str = "auto",
     ) -> None:
         self.epochs = epochs
         self.tuning_epochs = tuning_epochs
@@ -54,6 +56,7 @@ class DiagNetClassifier(ConnectomeNetwork):
         self.batch_size = batch_size
         self.precision = precision
         self.random_state = random_state
+        self.device = device
 
     def fit(self, X: Any, y: Any, checkpoint_dir: str | Path | None = None) -> Self:
         """Train on `X`, a sequence of arrays of shape (frames, regions).
@@ -82,8 +85,9 @@ class DiagNetClassifier(ConnectomeNetwork):
                 batch_size=self.batch_size,
                 inference_batch_size=self.batch_size,
             )
-            checkpoint = self._checkpoint(checkpoint_dir, seed, self.precision_, matrices, labels)
-            self.summary_ = trainer.fit(network, samples, None, recipe, self.precision_, checkpoint)
+            checkpoint = self._checkpoint(checkpoint_dir, seed, matrices, labels)
+            fit = trainer.fit(network, samples, None, recipe, self._backend(), checkpoint)
+        self.summary_ = fit.summary
         return self
 
     def _inputs(self, matrices: np.ndarray) -> np.ndarray:

@@ -18,11 +18,13 @@ class GATClassifier(ConnectomeNetwork):
     Parameters
     ----------
     epochs : passes over the training subjects; the most, if `fit` is given a validation part.
-    patience : stop after this many epochs without a lower validation loss.
+    patience : stop after this many epochs without a lower validation loss, counted once the
+        training loss has left its first plateau.
     heads, units : of the first layer, whose heads are concatenated.
     output_heads, output_units : of the second layer, whose heads are averaged.
     l2 : the loss gains this times half the first layer's squared parameters.
     precision : one of Lightning's names, or "auto" for float32.
+    device : "cpu", "cuda", "mps", or "auto": CUDA if it works, else the CPU.
 
     Attributes
     ----------
@@ -43,6 +45,7 @@ class GATClassifier(ConnectomeNetwork):
         batch_size: int = 10,
         precision: str = "auto",
         random_state: Any = None,
+        device: str = "auto",
     ) -> None:
         self.epochs = epochs
         self.patience = patience
@@ -55,6 +58,7 @@ class GATClassifier(ConnectomeNetwork):
         self.batch_size = batch_size
         self.precision = precision
         self.random_state = random_state
+        self.device = device
 
     def fit(
         self,
@@ -96,9 +100,9 @@ class GATClassifier(ConnectomeNetwork):
                 samples_of(*data),
                 samples_of(*held_out) if held_out else None,
                 recipe,
-                self.precision_,
-                self._checkpoint(checkpoint_dir, seed, self.precision_, *data, *(held_out or ())),
-            )
+                self._backend(),
+                self._checkpoint(checkpoint_dir, seed, *data, *(held_out or ())),
+            ).summary
         return self
 
     def _objective(

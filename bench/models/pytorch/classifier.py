@@ -15,7 +15,7 @@ from bench.models.pytorch.inputs import Inputs
 from bench.models.pytorch.network import build
 from bench.models.training import trainer
 from bench.models.training.classifier import NetworkClassifier
-from bench.models.training.machine import resolve_precision
+from bench.models.training.device import resolve_precision
 from bench.models.training.recipe import Recipe, Samples
 
 # Three, so that a batch of logits cannot be mistaken for one sample's two.
@@ -34,8 +34,10 @@ class TorchClassifier(NetworkClassifier):
     module : a class or function that builds the module. It is called for each fit, with torch
         seeded from `random_state`. If it names `input_shape`, it is given one sample's shape.
     optimizer : called with the parameters and `lr`. Adam by default.
-    patience : stop after this many epochs without a lower validation loss.
-    precision : one of Lightning's names, or "auto": bfloat16 on a CPU that has it, else float32.
+    patience : stop after this many epochs without a lower validation loss, counted once the
+        training loss has left its first plateau.
+    precision : one of Lightning's names, or "auto": bfloat16 where the device has it.
+    device : "cpu", "cuda", "mps", or "auto": CUDA if it works, else the CPU.
 
     Attributes
     ----------
@@ -53,6 +55,7 @@ class TorchClassifier(NetworkClassifier):
         patience: int | None = None,
         precision: str = "32-true",
         random_state: Any = None,
+        device: str = "auto",
     ) -> None:
         self.module = module
         self.epochs = epochs
@@ -62,6 +65,7 @@ class TorchClassifier(NetworkClassifier):
         self.patience = patience
         self.precision = precision
         self.random_state = random_state
+        self.device = device
 
     def fit(
         self,
@@ -87,7 +91,7 @@ class TorchClassifier(NetworkClassifier):
             Samples(part.read, self._encoded(labels, len(part), "samples"))
             for part, labels in zip(inputs, (y, y_val), strict=False)
         ]
-        self.precision_ = resolve_precision(str(self.precision))
+        self.precision_ = resolve_precision(str(self.precision), self._device())
         optimizer = partial(self.optimizer or torch.optim.Adam, lr=self.learning_rate)
         with self._seeded() as seed:
             trial = inputs[0].read(np.arange(_TRIAL_ROWS) % len(inputs[0]))
@@ -105,9 +109,9 @@ class TorchClassifier(NetworkClassifier):
                     inference_batch_size=self.batch_size,
                     patience=self.patience,
                 ),
-                self.precision_,
+                self._backend(),
                 self._checkpoint_of_network(checkpoint_dir, seed, optimizer, data),
-            )
+            ).summary
         self.module_ = self.network_.module
         return self
 
@@ -116,7 +120,7 @@ class TorchClassifier(NetworkClassifier):
         check_is_fitted(self, "summary_")
         inputs = self._like_the_first(X)
         return trainer.logits(
-            self.network_, inputs.read, len(inputs), self.precision_, self.batch_size
+            self.network_, inputs.read, len(inputs), self._backend(), self.batch_size
         )
 
     def _check_parameters(self) -> None:
@@ -139,4 +143,4 @@ class TorchClassifier(NetworkClassifier):
         built = copy(self)
         built.set_params(module=repr(self.network_), optimizer=repr(optimizer(parameters)))
         weights = [parameter.detach().float().numpy() for parameter in parameters]
-        return built._checkpoint(folder, seed, self.precision_, *data, *weights)
+        return built._checkpoint(folder, seed, *data, *weights)

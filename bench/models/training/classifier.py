@@ -14,13 +14,17 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import column_or_1d
 
 from bench.errors import InputError
+from bench.models.training.device import describe_device, resolve_device, seed_generators
+from bench.models.training.recipe import Backend
 
 
 class NetworkClassifier(ClassifierMixin, BaseEstimator):
-    """A subclass has a `random_state`, and defines `fit` and `decision_function`."""
+    """A subclass has a `device` and a `random_state`, and defines `fit` and `decision_function`."""
 
     # Lets a caller that has the probabilities skip a second pass through the network.
     predicts_most_probable = True
+    device: str
+    precision_: str
 
     def decision_function(self, X: Any) -> np.ndarray:
         raise NotImplementedError
@@ -33,10 +37,21 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):
         most_probable = self.predict_proba(X).argmax(axis=1)
         return self.classes_[most_probable]
 
+    def describe_device(self) -> str:
+        """The device that this classifier uses on this machine, such as "cuda (NVIDIA L4)"."""
+        return describe_device(self._device())
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+    def _device(self) -> torch.device:
+        """Not kept from the fit, since a fitted classifier may be taken to another machine."""
+        return resolve_device(self.device)
+
+    def _backend(self) -> Backend:
+        return Backend(self._device(), self.precision_)
 
     def _find_classes(self, y: Any) -> None:
         self.classes_ = np.unique(column_or_1d(y))
@@ -61,17 +76,17 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):
     def _seeded(self) -> Iterator[int]:
         """Seed torch from `random_state`, and give the caller's generator back afterwards."""
         seed = int(check_random_state(self.random_state).randint(2**31))
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
+        device = self._device()
+        gpus = [] if device.type == "cpu" else [device.index]
+        with torch.random.fork_rng(gpus, device_type=device.type if gpus else "cuda"):
+            seed_generators(seed, device)
             yield seed
 
-    def _checkpoint(
-        self, folder: str | Path | None, seed: int, precision: str, *data: Any
-    ) -> Path | None:
+    def _checkpoint(self, folder: str | Path | None, seed: int, *data: Any) -> Path | None:
         """A file that no fit with other settings or other `data`, a few arrays, resumes from."""
         if not folder:
             return None
-        settings = {**self.get_params(), "random_state": seed, "precision": precision}
+        settings = self.get_params() | {"random_state": seed} | vars(self._backend())
         digest = hashlib.sha256(repr(sorted(settings.items())).encode())
         for array in map(np.ascontiguousarray, data):
             digest.update(repr(array.shape).encode())

@@ -3,18 +3,7 @@
 import ctypes
 import platform
 
-import torch
-from pytorch_lightning.accelerators import CUDAAccelerator, MPSAccelerator
-
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
-
-
-def resolve_precision(precision: str) -> str:
-    """For "auto": bfloat16 on a CPU that has instructions for it, float32 anywhere else."""
-    if precision != "auto":
-        return precision
-    on_cpu = not (CUDAAccelerator.is_available() or MPSAccelerator.is_available())
-    return "bf16-mixed" if on_cpu and torch.cpu._is_avx512_bf16_supported() else "32-true"
 
 
 def keep_freed_memory() -> None:

@@ -14,6 +14,14 @@ Objective = Callable[
 
 
 @dataclass(frozen=True)
+class Backend:
+    """Where a network runs, and at which of Lightning's precisions."""
+
+    device: torch.device
+    precision: str
+
+
+@dataclass(frozen=True)
 class Samples:
     """`read(rows)` gives the network's input for the samples labelled `labels[rows]`, 0 or 1."""
 
@@ -39,7 +47,12 @@ class Recipe:
         from torch's generator, as for dropout or augmentation, is seeded by the epoch.
     batch_size : above 1, a last batch of one sample joins the one before, for batch-norm's sake.
     inference_batch_size : for validation and for the initial loss.
-    patience : the number of epochs without a lower validation loss that ends a fit.
+    patience : the number of epochs without a lower validation loss that ends a fit. They count
+        only once the training loss has left its first plateau.
+    after_plateau : an epoch on that plateau is kept only if the loss never leaves it.
+    keeps_epochs : hold on to the weights of every epoch.
+    same_steps : every step runs the same operations on the same shapes, and never waits for a
+        result, so that CUDA can record one and replay it.
     prepare : fixed work on training inputs before the objective gets them, such as augmentation
         and frozen layers. It is done for as many batches at once as `inference_batch_size` holds.
     """
@@ -53,6 +66,9 @@ class Recipe:
     patience: int | None = None
     prepare: Callable[[torch.Tensor], torch.Tensor] | None = None
     initial_loss_samples: int = 64
+    after_plateau: bool = False
+    keeps_epochs: bool = False
+    same_steps: bool = False
 
 
 def batches(rows: np.ndarray, size: int) -> list[np.ndarray]:

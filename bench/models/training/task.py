@@ -3,17 +3,25 @@
 import copy
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 from pytorch_lightning import LightningModule
+from pytorch_lightning.utilities import move_data_to_device
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torchmetrics.functional.classification import binary_accuracy
 
 from bench import progress
+from bench.models.training.device import seed_generators
 from bench.models.training.errors import Diverged
 from bench.models.training.recipe import Read, Recipe, Samples, batches
+from bench.models.training.replay import Step, recorded
+from bench.plateau import LEAST_FALL, guessing_loss
+
+Weights = dict[str, torch.Tensor]
+_CHECKPOINTED = ("history", "best_weights", "epoch_weights")
 
 
 class _Task(LightningModule):
@@ -24,7 +32,8 @@ class _Task(LightningModule):
         self.network = network
 
     def placed(self, inputs: torch.Tensor) -> torch.Tensor:
-        return inputs.to(self.device, self.dtype if inputs.is_floating_point() else None)
+        dtype = self.dtype if inputs.is_floating_point() else None
+        return inputs.to(self.device, dtype, non_blocking=self.device.type == "cuda")
 
 
 class Inference(_Task):
@@ -54,38 +63,59 @@ class Training(_Task):
             else batches(np.arange(len(validation.labels)), recipe.inference_batch_size)
         )
         self.history: list[dict[str, float]] = []
-        self.best_weights: dict[str, torch.Tensor] = {}
+        self.best_weights: Weights = {}
+        self.epoch_weights: list[Weights] = []
+        self.step: Step | None = None
+
+    @property
+    def first_learning_epoch(self) -> int | None:
+        """The first whose training loss is off the plateau."""
+        level = (1 - LEAST_FALL) * guessing_loss(self.samples.labels.mean())
+        return next((int(e["epoch"]) for e in self.history if e["train_loss"] <= level), None)
 
     @property
     def best_epoch(self) -> int:
         if self.validation is None:
             return len(self.history)
-        return int(min(self.history, key=lambda epoch: epoch["val_loss"])["epoch"])
+        first = (self.recipe.after_plateau and self.first_learning_epoch) or 1
+        return int(min(self.history[first - 1 :], key=lambda epoch: epoch["val_loss"])["epoch"])
 
     @property
     def finished(self) -> bool:
-        done, patience = len(self.history), self.recipe.patience
-        stalled = done > 0 and patience is not None and done - self.best_epoch >= patience
-        return stalled or done >= self.recipe.epochs
+        done, patience, first = len(self.history), self.recipe.patience, self.first_learning_epoch
+        if patience and first and done - max(first, self.best_epoch) >= patience:
+            return True
+        return done >= self.recipe.epochs
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return self.recipe.optimizer([p for p in self.parameters() if p.requires_grad])
 
+    def on_train_start(self) -> None:
+        self.step = partial(self.recipe.objective, self.network)
+        if self.recipe.same_steps and self.device.type == "cuda":
+            rows = self.batches[0]
+            batch = self.samples.read(rows), torch.tensor(self.samples.labels[rows])
+            with self.trainer.precision_plugin.train_step_context():
+                self.step = recorded(self.recipe.objective, self.network, *map(self.placed, batch))
+
     def on_train_epoch_start(self) -> None:
         # Seeded afresh, so that a resumed fit draws what an uninterrupted one does.
         random = np.random.default_rng([self.recipe.seed, len(self.history)])
-        torch.manual_seed(int(random.integers(2**63)))
+        seed_generators(int(random.integers(2**63)), self.device)
         self.order = random.permutation(len(self.samples.labels))
         self.inputs = self._inputs()
+        labels = self.placed(torch.tensor(self.samples.labels[self.order]))
+        self.labels = labels.split([len(batch) for batch in self.batches])
+        self.losses: list[torch.Tensor] = []
         self.train_logits: list[torch.Tensor] = []
         self.validation_logits: list[torch.Tensor] = []
 
     def training_step(self, number: int) -> torch.Tensor:
-        rows = self.order[self.batches[number]]
-        labels = torch.tensor(self.samples.labels[rows], device=self.device)
-        loss, logits = self.recipe.objective(self.network, next(self.inputs), labels)
-        self.train_logits.append(logits.detach())
-        self._require_finite(loss.item())
+        assert self.step is not None
+        loss, logits = self.step(next(self.inputs), self.labels[number])
+        # Read when the epoch ends, so that no step waits for the device.
+        self.losses.append(loss.detach().clone())
+        self.train_logits.append(logits.detach().clone())
         progress.report((len(self.history) + number / len(self.batches)) / self.recipe.epochs)
         return loss
 
@@ -103,19 +133,26 @@ class Training(_Task):
             epoch["val_loss"], epoch["val_accuracy"] = loss_and_accuracy(
                 torch.cat(self.validation_logits), self.validation.labels
             )
-        self._require_finite(*epoch.values())
+        if not all(map(math.isfinite, [*epoch.values(), *torch.stack(self.losses).tolist()])):
+            raise Diverged(f"Training diverged in epoch {len(self.history) + 1}.")
         self.history.append(epoch)
+        if self.recipe.keeps_epochs:
+            self.epoch_weights.append(self._copy_of_weights())
         if self.validation is None:  # no copy, since every later epoch replaces this one
             self.best_weights = self.network.state_dict()
         elif self.best_epoch == len(self.history):
-            self.best_weights = copy.deepcopy(self.network.state_dict())
+            self.best_weights = self._copy_of_weights()
         self.trainer.should_stop = self.finished
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint.update(history=self.history, best_weights=self.best_weights)
+        checkpoint.update({name: getattr(self, name) for name in _CHECKPOINTED})
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        self.history, self.best_weights = checkpoint["history"], checkpoint["best_weights"]
+        for name in _CHECKPOINTED:
+            setattr(self, name, checkpoint[name])
+
+    def _copy_of_weights(self) -> Weights:
+        return move_data_to_device(copy.deepcopy(self.network.state_dict()), "cpu")
 
     def _inputs(self) -> Iterator[torch.Tensor]:
         recipe = self.recipe
@@ -127,10 +164,6 @@ class Training(_Task):
             group = self.batches[first : first + together]
             inputs = self.placed(self.samples.read(self.order[np.concatenate(group)]))
             yield from recipe.prepare(inputs).split([len(batch) for batch in group])
-
-    def _require_finite(self, *values: float) -> None:
-        if not all(map(math.isfinite, values)):
-            raise Diverged(f"Training diverged in epoch {len(self.history) + 1}.")
 
 
 def loss_and_accuracy(logits: torch.Tensor, labels: np.ndarray) -> tuple[float, float]:

@@ -46,6 +46,7 @@ class TransferClassifier(NetworkClassifier):
     brightness : the two ends of the range of factors, in either order.
     learning_rate : None is Keras's default: 0.01 for SGD, and 0.001 for the others.
     nesterov_momentum : that of "sgd_nesterov". At Keras's default of 0 it is plain SGD.
+    device : "cpu", "cuda", "mps", or "auto": CUDA if it works, else the CPU.
 
     Attributes
     ----------
@@ -77,6 +78,7 @@ class TransferClassifier(NetworkClassifier):
         learning_rate: float | None = None,
         nesterov_momentum: float = 0.9,
         random_state: Any = None,
+        device: str = "auto",
     ) -> None:
         self.backbone = backbone
         self.weights = weights
@@ -100,6 +102,7 @@ class TransferClassifier(NetworkClassifier):
         self.learning_rate = learning_rate
         self.nesterov_momentum = nesterov_momentum
         self.random_state = random_state
+        self.device = device
 
     def fit(self, X: Any, y: Any, checkpoint_dir: str | Path | None = None) -> Self:
         """Train on `X`, uint8 RGB images of (images, height, width, 3).
@@ -130,10 +133,10 @@ class TransferClassifier(NetworkClassifier):
                     zlib.crc32(np.ascontiguousarray(images[i]).data) for i in range(len(images))
                 ]
                 data = sums, self.size_, samples.labels, str(sha256).encode()
-                checkpoint = self._checkpoint(checkpoint_dir, seed, self.precision_, *data)
+                checkpoint = self._checkpoint(checkpoint_dir, seed, *data)
             recipe, augmentation = self._recipe(seed), self._augmentation()
             summary = fitting.fit(
-                network, samples, recipe, augmentation, self.precision_, checkpoint
+                network, samples, recipe, augmentation, self._backend(), checkpoint
             )
         named = self.weights in ("imagenet", "random")
         source = self.weights if named else f"file {Path(self.weights).name}"
@@ -148,7 +151,7 @@ class TransferClassifier(NetworkClassifier):
         if (size := tuple(images.shape[1:3])) != self.size_:
             raise InputError(f"The network was trained on images of {self.size_}, not {size}.")
         read, at_once = partial(_read, images), images_at_once(self.size_)
-        return trainer.logits(self.network_, read, len(images), self.precision_, at_once)
+        return trainer.logits(self.network_, read, len(images), self._backend(), at_once)
 
     def _recipe(self, seed: int) -> Recipe:
         return Recipe(

@@ -9,7 +9,7 @@ import torch
 from torch.optim.swa_utils import update_bn
 
 from bench.models.training import trainer
-from bench.models.training.recipe import Recipe, Samples
+from bench.models.training.recipe import Backend, Recipe, Samples
 from bench.models.transfer.augmentation import Augmentation
 from bench.models.transfer.losses import keras_loss
 from bench.models.transfer.network import TransferNetwork
@@ -26,26 +26,26 @@ def fit(
     images: Samples,
     recipe: Recipe,
     augmentation: Augmentation | None,
-    precision: str,
+    backend: Backend,
     checkpoint: Path | None,
 ) -> dict[str, Any]:
     """Train, measure the batch-norms' statistics, and return the summary."""
     part: torch.nn.Module
     if augmentation is None and _maps_fit_in_memory(network, images):
         rows, at_once = np.arange(len(images.labels)), recipe.inference_batch_size
-        maps = trainer.outputs(network.frozen, images.read, rows, precision, at_once)
+        maps = trainer.outputs(network.frozen, images.read, rows, backend, at_once)
         part, samples = network.trained, Samples(maps.__getitem__, images.labels)
     else:
         augment = augmentation or (lambda batch: batch)
         part, samples = network, images
         recipe = replace(recipe, prepare=lambda batch: network.frozen(augment(batch)))
-    summary = trainer.fit(part, samples, None, recipe, precision, checkpoint)
+    summary = trainer.fit(part, samples, None, recipe, backend, checkpoint).summary
     # A running average would still be mostly ImageNet's after so few steps, and would not suit
     # weights that were trained on each batch's own statistics.
     if network.trained.norms:
         rows = statistics_rows(len(images.labels), recipe.seed)
         with network.trained.measuring():
-            trainer.outputs(part, samples.read, rows, precision, len(rows))
+            trainer.outputs(part, samples.read, rows, backend, len(rows))
     return summary
 
 

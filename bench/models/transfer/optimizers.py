@@ -1,12 +1,12 @@
 """The paper's optimizers, with the defaults and update rules of Keras 2.12."""
 
-import math
 from typing import Any
 
 import torch
 from torch import optim
 
-EPSILON = 1e-7
+from bench.models.training.adam import EPSILON, KerasAdam
+
 SGD_RATE, OTHER_RATE = 0.01, 0.001
 INITIAL_ACCUMULATOR = 0.1
 
@@ -20,7 +20,7 @@ def keras_optimizer(
     fused = parameters[0].is_cpu or None
     match name:
         case "adam" | "adam_amsgrad":
-            return _Adam(parameters, rate, amsgrad=name == "adam_amsgrad", fused=fused)
+            return KerasAdam(parameters, rate, amsgrad=name == "adam_amsgrad")
         case "nadam":
             return optim.NAdam(parameters, rate, eps=EPSILON, momentum_decay=1.0)
         case "adamax":
@@ -40,16 +40,6 @@ def keras_optimizer(
             momentum = nesterov_momentum if name == "sgd_nesterov" else 0
             return optim.SGD(parameters, rate, momentum, nesterov=momentum > 0, fused=fused)
     raise KeyError(name)
-
-
-class _Adam(optim.Adam):
-    """Keras adds epsilon before correcting the bias, which makes it 30 times larger at first."""
-
-    def step(self, closure: Any = None) -> Any:
-        for group in self.param_groups:
-            group["steps"] = group.get("steps", 0) + 1
-            group["eps"] = EPSILON / math.sqrt(1 - group["betas"][1] ** group["steps"])
-        return super().step(closure)
 
 
 class _RMSprop(optim.Optimizer):

@@ -31,7 +31,10 @@ def scaled(images: torch.Tensor, scaler: str) -> torch.Tensor:
 
 def _quartiles(pixels: torch.Tensor) -> tuple[torch.Tensor, ...]:
     """The first and the third, interpolated as NumPy does. Counting is far cheaper than sorting."""
-    at_most = torch.stack([torch.bincount(row, minlength=LEVELS) for row in pixels]).cumsum(1)
+    # Not `bincount`, which waits for a GPU to learn the size of its result.
+    levels = pixels.long()
+    counts = levels.new_zeros(len(levels), LEVELS)
+    at_most = counts.scatter_add_(1, levels, levels.new_ones(()).expand_as(levels)).cumsum(1)
 
     def quantile(share: float) -> torch.Tensor:
         rank, fraction = divmod(share * (pixels.shape[1] - 1), 1)

@@ -56,6 +56,7 @@ def test_a_resumed_fit_equals_an_uninterrupted_one(tmp_path, validation, killed_
     whole = model().fit(X[:10], Y[:10], **validation)
     assert len(steps) == 10 * (3 - int(killed_at * 3))
     assert resumed.summary_ == whole.summary_
+    assert np.array_equal(list(resumed.staged_predict(X)), list(whole.staged_predict(X)))
     assert np.array_equal(resumed.predict_proba(X), whole.predict_proba(X))
 
 
@@ -81,12 +82,32 @@ def test_a_checkpoint_serves_only_the_fit_that_wrote_it(tmp_path):
         assert len(steps) == 3 * len(X)
 
 
-def test_the_best_validation_epoch_is_kept_and_patience_ends_the_fit():
+def test_the_best_validation_epoch_is_kept():
     # The validation labels contradict the training labels, so learning raises their loss.
     fitted = model(epochs=30, patience=2, precision="32-true").fit(X, Y, X_val=X, y_val=1 - Y)
     losses = [epoch["val_loss"] for epoch in fitted.summary_["history"]]
-    assert fitted.summary_["best_epoch"] == np.argmin(losses) + 1 == len(losses) - 2
+    assert fitted.summary_["best_epoch"] == np.argmin(losses) + 1 < len(losses) < 30
     assert log_loss(1 - Y, fitted.predict_proba(X)) == pytest.approx(min(losses), abs=1e-6)
+
+
+@pytest.mark.parametrize("after_plateau", [False, True])
+def test_patience_does_not_end_a_fit_on_the_first_plateau(after_plateau):
+    settings = {"learning_rate": 3e-4, "precision": "32-true", "after_plateau": after_plateau}
+    fitted = model(epochs=40, patience=1, **settings).fit(X, Y, X_val=X, y_val=1 - Y)
+    history = fitted.summary_["history"]
+    first = next(e["epoch"] for e in history if e["train_loss"] <= 0.95 * np.log(2))
+    assert first > 3 and len(history) == first + 1
+    assert fitted.summary_["best_epoch"] == (first if after_plateau else 1)
+
+
+def test_staged_predictions_are_those_of_shorter_fits():
+    names = np.array(["control", "autism"])[Y]
+    fitted = model(epochs=12).fit(X, names)
+    before, stages = fitted.decision_function(X), list(fitted.staged_predict(X))
+    shorter = [model(epochs=epochs).fit(X, names).predict(X) for epochs in (1, 8, 12)]
+    assert len(stages) == 12 and not np.array_equal(stages[0], stages[11])
+    assert np.array_equal([stages[0], stages[7], stages[11]], shorter)
+    assert np.array_equal(fitted.decision_function(X), before)
 
 
 def test_it_works_in_scikit_learn_with_any_labels_and_lazy_rows():

@@ -96,7 +96,8 @@ def test_gat_stops_when_the_validation_loss_rises():
     X, y = cohort()
     model = clone(GAT).set_params(epochs=50, patience=2).fit(X, y, X_val=X, y_val=y[::-1])
     summary = model.summary_
-    assert len(summary["history"]) == summary["best_epoch"] + 2 < 50
+    learning = next(e["epoch"] for e in summary["history"] if e["train_loss"] <= 0.95 * np.log(2))
+    assert len(summary["history"]) == max(learning, summary["best_epoch"]) + 2 < 50
     kept = clone(GAT).set_params(epochs=summary["best_epoch"]).fit(X, y)
     np.testing.assert_array_equal(model.predict_proba(X), kept.predict_proba(X))
 
