@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Kind = Literal["real", "derived", "stand-in", "generated"]
+# A control puts the study's results in context, and a demonstration is no result.
+Role = Literal["study", "control", "demonstration"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Dataset:
     table : the columns behind `features` before encoding, which the data audit reads.
     regions : for region series, the MNI coordinates of each region, (regions, 3).
     notes : sentences for the report: the source, its credit, and each row that was left out.
+    role : tells the audit and the report whether arms on these data are results.
     """
 
     name: str
@@ -47,6 +50,7 @@ class Dataset:
     table: pd.DataFrame | None = None
     regions: np.ndarray | None = None
     notes: tuple[str, ...] = ()
+    role: Role = "study"
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from bench.audit.protocol.arms import is_demonstration
+from bench.data.dataset import Role
 from bench.report.roles import on_other_data
-from bench.store.sweep import Arm, Role, Sweep
+from bench.store.sweep import Arm, Sweep
 
 PROTOCOLS = {
     "published": "Paper's protocol",

@@ -60,7 +60,8 @@ def _offers(loan: Loan, ours: Sweep, out: Path) -> Iterator[_Offer]:
             continue
         changes = tuple(replace(c, setting=f"{loan.name}'s {c.setting}") for c in theirs.changes)
         for arm, entry in zip(theirs.arms, json.loads(path.read_bytes())["arms"], strict=True):
-            if arm.matches(loan.arm) and any(_same_study(arm, own) for own in ours.select({})):
+            wanted = arm.matches(loan.arm) and arm.data.role == "study"
+            if wanted and any(_same_study(arm, own) for own in ours.select({})):
                 yield _Offer(_labelled(arm, loan, theirs), entry["keys"], changes)
 
 

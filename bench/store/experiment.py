@@ -66,6 +66,26 @@ class Loan:
 
 
 @dataclass(frozen=True)
+class Control:
+    """Arms that say what the study's scores mean. They are not ranked and rerun no paper's row.
+
+    Attributes
+    ----------
+    changes : what sets them apart from the study: a "label" that the data are known to carry, a
+        simpler "model" of the same data, only the model's "seed", or the "cohort".
+    grid : their overrides, written as in the experiment's `grids`.
+    base : the study's arm that they stand beside.
+    data : the data options beside which they run. Any, if there are none.
+    """
+
+    name: str
+    changes: Literal["label", "model", "seed", "cohort"]
+    grid: dict[str, str]
+    base: Selector = field(default_factory=dict)
+    data: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Experiment:
     """`where` lists alternatives: an arm belongs if any selects it, or if there are none.
 
@@ -85,3 +105,4 @@ class Experiment:
     contrasts: tuple[Contrast, ...] = ()
     ladders: tuple[Ladder, ...] = ()
     borrows: tuple[Loan, ...] = ()
+    controls: tuple[Control, ...] = ()

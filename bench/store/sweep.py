@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from bench.audit.finding import Outcome
-from bench.data.dataset import Kind
+from bench.data.dataset import Kind, Role
 from bench.stats.predictions import Predictions
 from bench.store.experiment import Experiment, Selector
 from bench.store.picture import Picture
 from bench.store.result import Result
-
-# A control has covariates in place of the measurements, and a demonstration is no result.
-Role = Literal["study", "control", "demonstration"]
 
 
 @dataclass(frozen=True)

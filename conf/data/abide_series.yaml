@@ -4,6 +4,10 @@ data_dir: ${data_dir}
 # aal, cc200, cc400, dosenbach160, ez, ho or tt
 atlas: cc200
 exclude: []
+# false takes all 1,035 subjects that have files, in place of the 871 that pass the quality filter.
+quality_checked: true
+# Keeps this many frames from the 11th on, as the volumes do. By default, all frames.
+frames: null
 # For a control: site, motion, age_sex or nothing, in place of the same subjects' series.
 inputs: series
 # Permutes the labels within each site, to demonstrate leakage.

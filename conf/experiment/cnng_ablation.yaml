@@ -8,22 +8,25 @@ budgets:
     cost: about 2 minutes on 2 cores; no download
     protocols: published,sound
     repeats: 1
+    side: 8
     epochs: 5
     patience: null
     learning_rate: 5.0e-4
   quick:
     data: abide_painted
-    cost: about 90 minutes on one core; 330 MB to download and 4 GB of disk
-    protocols: sound
+    cost: about 2 hours on 2 cores; 400 MB to download and 2 GB of disk
+    protocols: published,sound
     repeats: 1
-    epochs: 6
+    side: 14
+    epochs: 20
     patience: null
-    learning_rate: 1.0e-4
+    learning_rate: 3.0e-4
   paper:
     data: abide
     cost: a GPU, or about 2 days on 2 cores; tens of GB to download
     protocols: published,sound
     repeats: 5
+    side: 28
     epochs: 50
     patience: 10
     learning_rate: 1.0e-5
@@ -32,9 +35,10 @@ model:
   epochs: ${budget.epochs}
   patience: ${budget.patience}
   learning_rate: ${budget.learning_rate}
+  after_plateau: true
 
 protocols:
-  published: {test_share: 0.2, best_arm: test}
+  published: {test_share: 0.2, best_arm: test, score_epochs: true}
   sound: {test_share: 0.2, repeats: "${budget.repeats}"}
 
 grids:
@@ -46,7 +50,8 @@ experiment:
   title: "CNNG: a 3D CNN and GRU on resting-state fMRI"
   paper: cnng
   readings:
-    - The paper gives no number of epochs. Under its protocol we train for the whole budget and keep the last epoch. Under the sound protocol we keep the epoch with the lowest loss on a validation part, an eighth of the training subjects.
+    - The paper gives no number of epochs. Under its protocol we train for the whole budget and keep the last epoch, as it does not say how it picked one. Under the sound protocol we keep the epoch with the lowest loss on a validation part, an eighth of the training subjects.
+    - On ABIDE the training loss stays flat for several epochs, and the validation loss is lowest there, before the network has learned anything. So the validation part chooses only among the epochs after the training loss has begun to fall, and patience counts from then (model.after_plateau). Otherwise the leak-free protocol would score untrained networks.
     - The paper gives no intensity scaling. Each scan is scaled to mean 0 and variance 1, from its own values alone (model.scaling).
     - The paper gives no interpolation. Volumes are resampled linearly.
     - The paper asks for the same distribution in both parts of its 8:2 split. We stratify it by diagnosis, and the sound splits by site as well.
@@ -68,6 +73,40 @@ experiment:
       frames_48: 48 frames
       units_16: 16 units
       units_48: 48 units
+    protocol: {site_folds: Leak-free cross-validation}
+    control:
+      site: Scanning site as the label
+      connectivity: Linear model on connectivity
+      seeds: Base network
+      unfiltered: Base network, no quality filter
+      unfiltered_connectivity: Linear model on connectivity, no quality filter
+    model.random_state: {"1": seed 1, "2": seed 2, "3": seed 3, "4": seed 4}
+  controls:
+    - name: site
+      changes: label
+      grid: {protocol: sound, data.site_label: NYU}
+      base: {variant: base}
+      data: &abide [abide, abide_painted]
+    - name: connectivity
+      changes: model
+      grid: {protocol: "published,sound,site_folds", model: fcr, data: abide_series, data.frames: 32}
+      base: {variant: base}
+      data: *abide
+    - name: seeds
+      changes: seed
+      grid: {protocol: published, +model.random_state: "1,2,3,4"}
+      base: {variant: base}
+      data: *abide
+    - name: unfiltered
+      changes: cohort
+      grid: {protocol: published, data.quality_checked: "false"}
+      base: {variant: base}
+      data: *abide
+    - name: unfiltered_connectivity
+      changes: cohort
+      grid: {protocol: published, model: fcr, data: abide_series, data.frames: 32, data.quality_checked: "false"}
+      base: {control: connectivity}
+      data: *abide
   contrasts:
     - title: Each arm against the base network
       base: {variant: base}

@@ -22,7 +22,7 @@ def design(command):
             [],
         ),
         (f"{CNNG} profile=paper budget.protocols=sound,published", []),
-        (f"{CNNG} profile=quick", ["repeats", "epochs", "patience", "learning_rate"]),
+        (f"{CNNG} profile=quick", ["repeats", "side", "epochs", "patience", "learning_rate"]),
         (f"{CNNG} profile=paper budget.epochs=2", ["epochs"]),
         (f"{CNNG} profile=paper model.dropout=0,0.3", ["model.dropout"]),
         (f"{CNNG} profile=paper data.side=14", ["data.side"]),

@@ -216,7 +216,8 @@ def test_a_config_that_hydra_would_ignore_is_refused(tmp_path, capsys):
 
 
 def test_each_cnng_variant_changes_one_setting_of_the_papers_network(capsys):
-    arms = configs(capsys, "+experiment=cnng_ablation", "profile=paper", "protocol=published")
+    asked = ("+experiment=cnng_ablation", "profile=paper", "protocol=published", "control=null")
+    arms = configs(capsys, *asked)
     base = arms.pop("published/base")
     assert (base["model"]["learning_rate"], base["protocol"]["test_share"]) == (1e-5, 0.2)
     changed = [

@@ -96,3 +96,9 @@ def test_each_protocol_comes_from_the_newest_sweep_that_has_it(tmp_path):
 def test_no_command_is_offered_for_a_protocol_that_was_not_asked_for(tmp_path):
     ours = make_sweep(make_arm(protocol="site_folds"), experiment=BORROWER)
     assert with_borrowed(ours, [], tmp_path)[0].left_out == ()
+
+
+def test_a_control_is_never_lent(tmp_path):
+    lend(tmp_path, arm={"data": replace(make_arm().data, role="control")})
+    sweep, _ = borrow(tmp_path)
+    assert len(sweep.arms) == 1 and [each.arm for each in sweep.left_out] == ["sound/Network"]

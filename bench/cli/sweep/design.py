@@ -5,9 +5,9 @@ from typing import Any
 
 from omegaconf import DictConfig
 
-from bench.cli.sweep import grid
+from bench.cli.sweep import controls, grid
 from bench.cli.sweep.composer import Composer, resolved
-from bench.cli.sweep.mistakes import require_read
+from bench.cli.sweep.mistakes import references, require_read
 from bench.cli.sweep.own import read_own, require_keys_read
 from bench.cli.sweep.papers import located
 from bench.cli.sweep.profiles import choose_profile
@@ -15,7 +15,7 @@ from bench.cli.sweep.request import Axes, Request, only, quote
 from bench.errors import InputError
 from bench.paper.load import shipped_papers
 from bench.records import parse
-from bench.store.experiment import Experiment
+from bench.store.experiment import Control, Experiment
 from bench.store.sweep import Change
 
 # A budget's other entries are settings, which the report lists where they are not the paper's.
@@ -32,6 +32,7 @@ class ArmDesign:
     choices: dict[str, str]
     overrides: list[str]
     config: DictConfig
+    is_control: bool = False
 
     @property
     def label(self) -> str:
@@ -80,8 +81,23 @@ def design_sweep(request: Request, composer: Composer) -> Design:
         axes.setdefault("data", [data])
     grids = (own_data and resolved(config, "own_data_grids")) or resolved(config, "grids")
     points = grid.expand(grids)
-    named = {key for point in points for key in point} | {k for k, v in axes.items() if len(v) > 1}
-    arms = [_arm(point, named, shared, composer) for point in grid.apply(points, axes)]
+    chosen, only_controls = controls.take_chosen(experiment.controls, axes, points)
+    swept = {key for point in points for key in point}
+    named = swept | {key for key, values in axes.items() if len(values) > 1}
+    studied = [] if only_controls else grid.apply(points, axes)
+    arms = [_arm(point, named, shared, composer) for point in studied]
+    protocols = axes.get("protocol")
+    if protocols is None and "budget.protocols" in budget_overrides:
+        protocols = budgets[profile]["protocols"].split(",")
+    # What picks among the study's arms says nothing of the controls.
+    for_controls = {key: axes[key] for key in axes if key == "data" or key not in swept}
+    for control in chosen:
+        found = controls.control_points(control, for_controls, protocols, composer)
+        if not found and controls.AXIS in request.axes:
+            raise InputError(
+                f"control={control.name} does not apply to this data, protocol or setting."
+            )
+        arms += [_control_arm(control, point, found, shared, composer) for point in found]
     for key in axes:
         if key.startswith("+") and not composer.is_group(key.lstrip("+")):
             require_read(key.lstrip("+"), [arm.config for arm in arms])
@@ -105,7 +121,10 @@ def design_sweep(request: Request, composer: Composer) -> Design:
             return not (composer.is_group(key) or grid.is_swept(points, key, value))
         return defaults.get(key) != value
 
-    changes = _budget_changes(budgets, profile, budget_overrides) + [
+    changes = _budget_changes(budgets, profile, budget_overrides)
+    if own_data:
+        changes = _in_effect(changes, budget_overrides, [config, *(arm.config for arm in arms)])
+    changes += [
         Change(key.lstrip("+"), ",".join(values))
         for key, values in axes.items()
         if any(is_a_change(key, value) for value in values)
@@ -160,6 +179,34 @@ def _arm(point: grid.Point, named: set[str], shared: list[str], composer: Compos
     ]
     name = "/".join(words) or groups.get("model", "model")
     return ArmDesign(name, groups | axes, overrides, config)
+
+
+def _control_arm(
+    control: Control,
+    point: grid.Point,
+    siblings: list[grid.Point],
+    shared: list[str],
+    composer: Composer,
+) -> ArmDesign:
+    named = {key for key in point if any(other[key] != point[key] for other in siblings)}
+    arm = _arm(point, named, [*shared, *controls.leftovers(point, shared, composer)], composer)
+    name = f"{control.name}/{arm.name}" if named - {"protocol"} else control.name
+    choices = arm.choices | {controls.AXIS: control.name}
+    return replace(arm, name=name, choices=choices, is_control=True)
+
+
+def _in_effect(
+    changes: list[Change], overridden: dict[str, str], configs: list[DictConfig]
+) -> list[Change]:
+    """Without the budget's entries that only the experiment's own data would have read."""
+    read = references(configs)
+    unread = [change.setting for change in changes if f"budget.{change.setting}" not in read]
+    for setting in unread:
+        if f"budget.{setting}" in overridden:
+            raise InputError(
+                f"this data does not read budget.{setting}. Did you mean data.{setting}?"
+            )
+    return [change for change in changes if change.setting not in unread]
 
 
 def _budget_changes(

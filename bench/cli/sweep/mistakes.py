@@ -54,11 +54,17 @@ def require_known(
             raise InputError(f"{where}.{key}: {problem}.{suggestion(key, names, f'{where}.')}")
 
 
+def references(configs: Iterable[DictConfig]) -> set[str]:
+    """The keys that interpolations in these configs read."""
+    texts = (str(OmegaConf.to_container(config)) for config in configs)
+    return {name for text in texts for name in _REFERENCE.findall(text)}
+
+
 def require_read(key: str, arms: Sequence[DictConfig], usual: Iterable[str] = ()) -> None:
     """Refuse an added key that would reach no arm. `usual` are more keys to suggest."""
     if key.partition(".")[0] in PARTS:
         return  # The parts check their own keys.
-    read = {name for arm in arms for name in _REFERENCE.findall(str(OmegaConf.to_container(arm)))}
+    read = references(arms)
     stems = [name.rstrip(".") + "." for name in read]
     if not any(f"{key}.".startswith(stem) or stem.startswith(f"{key}.") for stem in stems):
         first, dot, rest = key.partition(".")

@@ -134,7 +134,9 @@ def _plan(
 def _arm(design: ArmDesign, plan: Plan, store: Store) -> Arm:
     # Reports get published, and the data folder's path usually names its owner.
     data = {key: value for key, value in plan.config["data"].items() if key != "data_dir"}
-    summary = summarise(plan.dataset, store, resolved(design.config, "data_note"))
+    summary = summarise(
+        plan.dataset, store, resolved(design.config, "data_note"), design.is_control
+    )
     return Arm(
         design.name, plan.protocol.name, design.choices, summary, plan.config | {"data": data}
     )

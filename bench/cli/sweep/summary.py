@@ -17,8 +17,10 @@ from bench.store.sweep import DataSummary
 
 
 @lru_cache(32)
-def summarise(dataset: Dataset, store: Store, note: str | None) -> DataSummary:
-    role = dataset.role if isinstance(dataset, SeriesDataset) else None
+def summarise(
+    dataset: Dataset, store: Store, note: str | None, is_control: bool = False
+) -> DataSummary:
+    role = "control" if is_control else dataset.role
     return DataSummary(
         name=dataset.name,
         kind=dataset.kind,
@@ -28,10 +30,10 @@ def summarise(dataset: Dataset, store: Store, note: str | None) -> DataSummary:
         columns=tuple(map(str, getattr(dataset.features, "columns", ()))),
         notes=(*dataset.notes, note) if note else dataset.notes,
         audit=_stored(Outcome, _audit, "bench.audit.data", dataset, store),
-        role=role or "study",
+        role=role,
         pictures=(
             _stored(Picture, _draw, "bench.data.series.difference", dataset, store)
-            if role == "study"
+            if isinstance(dataset, SeriesDataset) and role == "study"
             else ()
         ),
     )

@@ -9,7 +9,8 @@ from bench.data.dataset import Dataset
 from bench.data.fmri.cache import Reader, prepare
 from bench.data.fmri.grid import MNI_3MM
 from bench.data.fmri.pcp import BASE_URL, CREDIT, Archive, Source
-from bench.data.fmri.phenotypes import select_subjects
+from bench.data.fmri.phenotypes import cache_name, select_subjects
+from bench.data.fmri.site_label import labelled_by_site
 from bench.data.fmri.subjects import volume_dataset
 from bench.data.fmri.window import NEEDED, START_SUFFIX, check_shape
 from bench.paths import user_path
@@ -23,16 +24,23 @@ def load_abide(
     side: int = 28,
     exclude: Sequence[object] = (),
     base_url: str = BASE_URL,
+    quality_checked: bool = True,
+    site_label: str | None = None,
 ) -> Dataset:
-    """ABIDE I's func_preproc volumes, with features of shape (871, frames, side, side, side)."""
+    """ABIDE I's func_preproc volumes, with features of shape (n, frames, side, side, side).
+
+    n is 871, or 1,035 without `quality_checked`. `site_label` makes a control of them: the label
+    then says whether a subject was scanned at that site.
+    """
     check_shape(frames, side)
     archive = Archive(user_path(data_dir), base_url)
-    subjects = select_subjects(archive, exclude)
+    subjects = select_subjects(archive, exclude, quality_checked)
     scans = [_whole_or_start(archive.scan(id_)) for id_ in subjects.ids]
     _download_starts([scan for scan in scans if not scan.path.exists()])
-    folder = prepared_folder(data_dir) / f"abide-{side}"
+    folder = prepared_folder(data_dir) / cache_name(f"abide-{side}", quality_checked)
     prepared = prepare(folder, [scan.path for scan in scans], side, partial(_reader, side))
-    return volume_dataset("abide", "real", subjects, prepared, frames, [CREDIT])
+    dataset = volume_dataset("abide", "real", subjects, prepared, frames, [CREDIT])
+    return labelled_by_site(dataset, site_label)
 
 
 def _whole_or_start(scan: Source) -> Source:

@@ -7,12 +7,13 @@ import numpy as np
 
 from bench.data.cache import prepared_folder
 from bench.data.dataset import Dataset
-from bench.data.fmri.atlas import read_atlas
+from bench.data.fmri.atlas import Atlas, read_atlas
 from bench.data.fmri.cache import Reader, Scan, prepare
 from bench.data.fmri.grid import MNI_3MM, Resampler
 from bench.data.fmri.pcp import BASE_URL, CREDIT, Archive, fetch
-from bench.data.fmri.phenotypes import select_subjects
+from bench.data.fmri.phenotypes import cache_name, select_subjects
 from bench.data.fmri.series import read_series
+from bench.data.fmri.site_label import labelled_by_site
 from bench.data.fmri.subjects import volume_dataset
 from bench.data.fmri.window import KEPT, NEEDED, SKIPPED, check_shape
 from bench.errors import InputError
@@ -32,18 +33,31 @@ def load_painted(
     side: int = 28,
     exclude: Sequence[object] = (),
     base_url: str = BASE_URL,
+    quality_checked: bool = True,
+    site_label: str | None = None,
 ) -> Dataset:
-    """ABIDE I at parcel resolution, with features of shape (871, frames, side, side, side)."""
+    """ABIDE I at parcel resolution, with features of shape (n, frames, side, side, side).
+
+    n is 871, or 1,035 without `quality_checked`. `site_label` makes a control of them: the label
+    then says whether a subject was scanned at that site.
+    """
     check_shape(frames, side)
     archive = Archive(user_path(data_dir), base_url)
-    subjects = select_subjects(archive, exclude)
+    subjects = select_subjects(archive, exclude, quality_checked)
     (atlas,) = fetch([archive.atlas(ATLAS)], "the CC200 atlas")
     files = fetch([archive.series(id_, ATLAS) for id_ in subjects.ids], "ABIDE's CC200 series")
-    folder = prepared_folder(data_dir) / f"abide_painted-{side}"
+    folder = prepared_folder(data_dir) / cache_name(f"abide_painted-{side}", quality_checked)
     prepared = prepare(folder, files, side, lambda: _painter(atlas, side), also_reads=[atlas])
-    return volume_dataset(
+    dataset = volume_dataset(
         "abide_painted", "derived", subjects, prepared, frames, [CREDIT, PAINTING]
     )
+    return labelled_by_site(dataset, site_label)
+
+
+def regions_to_voxels(atlas: Atlas, side: int) -> np.ndarray:
+    """Each region's weight in each voxel of the resampled grid, shape (side**3, regions)."""
+    resample = Resampler(atlas.grid, MNI_3MM.cube(side))
+    return np.stack([resample(atlas.labels == region).ravel() for region in atlas.regions], axis=1)
 
 
 def _painter(atlas_path: Path, side: int) -> Reader:
@@ -52,11 +66,7 @@ def _painter(atlas_path: Path, side: int) -> Reader:
 
     atlas = read_atlas(atlas_path)
     regions = atlas.regions
-    resample = Resampler(atlas.grid, MNI_3MM.cube(side))
-    to_voxels = csr_array(
-        np.stack([resample(atlas.labels == region).ravel() for region in regions], axis=1),
-        dtype=float,
-    )
+    to_voxels = csr_array(regions_to_voxels(atlas, side), dtype=float)
 
     def paint(path: Path) -> Scan:
         series = read_series(path)

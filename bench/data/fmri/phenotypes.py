@@ -1,4 +1,4 @@
-"""The 871 subjects of ABIDE I that pass quality control."""
+"""The 1,035 subjects of ABIDE I that have preprocessed files, or the 871 that pass its checks."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ import pandas as pd
 from bench.data.exclusion import excluded, exclusion_notes
 from bench.data.fmri.pcp import Archive, fetch
 from bench.data.fmri.subjects import Subjects
+from bench.data.options import check_flag
 from bench.errors import InputError
 
 # The filter of nilearn's fetch_abide_pcp(quality_checked=True).
@@ -27,12 +28,20 @@ COLUMNS = {
     "SEX": "int64",
     "func_mean_fd": "float64",
 } | dict.fromkeys(ACCEPTED, "str")
-PASSING = 871
+PASSING, WITH_FILES = 871, 1035
 AUTISM, MALE, MISSING = 1, 1, -9999
 
 
-def select_subjects(archive: Archive, exclude: Sequence[object] = ()) -> Subjects:
+def cache_name(name: str, quality_checked: bool) -> str:
+    """Each cohort has a folder of its own, as building a cache discards the others beside it."""
+    return name if quality_checked else f"{name}-unfiltered"
+
+
+def select_subjects(
+    archive: Archive, exclude: Sequence[object] = (), quality_checked: bool = True
+) -> Subjects:
     """Ids are ABIDE's FILE_ID. `exclude` takes those, or the numbers in SUB_ID."""
+    check_flag("quality_checked", quality_checked)
     (path,) = fetch([archive.phenotypes()], "ABIDE's phenotype table")
     try:
         table = pd.read_csv(path, usecols=list(COLUMNS), dtype=COLUMNS, na_values=[MISSING])
@@ -41,14 +50,16 @@ def select_subjects(archive: Archive, exclude: Sequence[object] = ()) -> Subject
             f"{path} is not ABIDE's phenotype table ({error}). Delete it to download it again."
         ) from error
     listed = len(table)
-    table = table[table[list(ACCEPTED)].isin(ACCEPTED).all(axis=1)]
     table = table[table["FILE_ID"] != "no_filename"]
-    notes = [
-        f"{len(table)} of the phenotype table's {listed:,} subjects have files and pass the "
-        "quality filter of nilearn's fetch_abide_pcp."
-    ]
-    if len(table) != PASSING:
-        notes.append(f"This is not the whole of ABIDE I, in which {PASSING} subjects pass.")
+    if quality_checked:
+        table = table[table[list(ACCEPTED)].isin(ACCEPTED).all(axis=1)]
+        kept = " and pass the quality filter of nilearn's fetch_abide_pcp"
+        whole, verb = PASSING, "pass"
+    else:
+        kept, whole, verb = ". No quality filter was applied", WITH_FILES, "have files"
+    notes = [f"{len(table):,} of the phenotype table's {listed:,} subjects have files{kept}."]
+    if len(table) != whole:
+        notes.append(f"This is not the whole of ABIDE I, in which {whole:,} subjects {verb}.")
     left_out = excluded(exclude, table[["FILE_ID", "SUB_ID"]].to_numpy(str))
     notes += exclusion_notes(table["FILE_ID"][left_out].tolist())
     table = table[~left_out].reset_index(drop=True)

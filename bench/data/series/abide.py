@@ -9,12 +9,13 @@ from bench.data.dataset import Dataset
 from bench.data.fmri.atlas import read_atlas
 from bench.data.fmri.cache import read_scans
 from bench.data.fmri.pcp import BASE_URL, CREDIT, Archive, Source, fetch
-from bench.data.fmri.phenotypes import select_subjects
+from bench.data.fmri.phenotypes import cache_name, select_subjects
 from bench.data.fmri.series import read_series
 from bench.data.series.checks import Recording, agreed
 from bench.data.series.dataset import Use, series_dataset
 from bench.data.series.pack import VERSION, Cohort, open_packed, pack_once
 from bench.data.series.places import coordinates
+from bench.data.series.window import windowed
 from bench.errors import InputError
 from bench.paths import user_path
 from bench.wording import listed
@@ -40,26 +41,31 @@ def load_abide_series(
     demonstration: bool = False,
     exclude: Sequence[object] = (),
     base_url: str = BASE_URL,
+    quality_checked: bool = True,
+    frames: int | None = None,
 ) -> Dataset:
-    """The 871 subjects of `abide` and `abide_painted`, in their order, as (frames, regions) each.
+    """The subjects of `abide` and `abide_painted`, in their order, as (frames, regions) each.
 
     `inputs`, `shuffled`, `shuffle_seed` and `demonstration` are the fields of `Use`.
+    `frames` keeps only those that the volumes have at the same setting.
     """
     use = Use(inputs, shuffled, shuffle_seed, demonstration)
     if not isinstance(atlas, str) or atlas not in ATLASES:
         raise InputError(f"atlas must be {listed(ATLASES, 'or')}, not {atlas!r}.")
     archive = Archive(user_path(data_dir), base_url)
-    subjects = select_subjects(archive, exclude)
+    subjects = select_subjects(archive, exclude, quality_checked)
     sources = [archive.series(id_, atlas) for id_ in subjects.ids]
     files = fetch(sources, f"ABIDE's {ATLASES[atlas]} series")
     volume = archive.atlas(VOLUME_NAMES.get(atlas, atlas))
-    folder = prepared_folder(data_dir) / f"abide_series-{atlas}"
+    folder = prepared_folder(data_dir) / cache_name(f"abide_series-{atlas}", quality_checked)
 
     packed = open_if_whole(cache_path(folder, [VERSION], files, [volume.path]), open_packed)
     if packed is None:
         _try_to_fetch(volume)
         array = cache_path(folder, [VERSION], files, [volume.path])
         packed = pack_once(array, lambda: _read(files, volume.path))
+    if frames is not None:
+        packed = windowed(packed, frames, subjects.ids)
     notes = [CREDIT, f"The regions are those of the {ATLASES[atlas]} atlas."]
     return series_dataset("abide_series", "real", subjects, packed, notes, use)
 

@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from bench.data.copies.chains import as_copies
-from bench.data.dataset import Dataset, Kind
+from bench.data.dataset import Dataset, Kind, Role
 from bench.data.fmri.subjects import Subjects
-from bench.data.options import check_seed
+from bench.data.options import check_flag, check_seed
 from bench.data.rows import RowView
 from bench.data.series.inputs import WORDS, covariate_frame
 from bench.data.series.pack import Packed
 from bench.errors import InputError
-from bench.store.sweep import Role
 from bench.wording import listed
 
 SHUFFLED = (
@@ -27,9 +26,7 @@ SHUFFLED = (
 
 @dataclass(frozen=True, eq=False)
 class SeriesDataset(Dataset):
-    """`role` tells the audit and the report whether its arms are results."""
-
-    role: Role = "study"
+    """Region series, or a control's inputs for the same subjects."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +51,7 @@ class Use:
             raise InputError(f"inputs must be {listed(known, 'or')}, not {self.inputs!r}.")
         check_seed("shuffle_seed", self.shuffle_seed)
         for name in ("shuffled", "demonstration"):
-            if not isinstance(value := getattr(self, name), bool):
-                raise InputError(f"{name} must be true or false, not {value!r}.")
+            check_flag(name, getattr(self, name))
 
     @property
     def role(self) -> Role:
