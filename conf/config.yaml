@@ -22,6 +22,8 @@ shard: 1/1
 shards: 1
 # Threads for each fit. By default all that the machine has, or a worker's share of them.
 threads: null
+# Where the networks train: cpu, cuda, mps, or auto for CUDA if it works and else the CPU.
+device: auto
 # Replaces the precision of every step that has one, such as 32-true.
 precision: null
 # A sentence for the report about your copy of the data.

@@ -18,7 +18,7 @@ FORMAT = 1
 SHIPPED = BASELINES / "expected"
 _SUFFIXES = (".yaml", ".yml")
 # The gate sets these itself.
-_RESERVED = ("out", "threads", "precision", "shard", "hydra/launcher")
+_RESERVED = ("out", "threads", "device", "precision", "shard", "hydra/launcher")
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from bench.errors import InputError
 from bench.resources import PACKAGE
 
 # Whatever differs between machines and can be switched off is.
-_FIXED = ("threads=1", "precision=32-true")
+_FIXED = ("threads=1", "device=cpu", "precision=32-true")
 # Not `-m bench`: from the case's folder, that could find another copy of the package.
 _START = (
     "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); import bench; del sys.path[0]; "

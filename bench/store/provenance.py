@@ -3,6 +3,7 @@
 import platform
 import subprocess
 import sys
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -18,28 +19,28 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def provenance(command: str, threads: int | None = None) -> dict[str, Any]:
+def provenance(
+    command: str, threads: int | None = None, devices: Iterable[str] = ()
+) -> dict[str, Any]:
     """Call it after the fit: it lists the libraries that are loaded by then.
 
-    `threads` is the limit that the fit ran under, if it had one.
+    `threads` is the limit that the fit ran under, if it had one. `devices` are its networks'.
     """
     loaded = tuple(package for module, package in LIBRARIES.items() if module in sys.modules)
-    return {**_environment(loaded, threads), "command": command, "time": now()}
+    device = ", ".join(sorted(devices)) or "cpu"
+    return {**_environment(loaded, threads), "device": device, "command": command, "time": now()}
 
 
 @cache
 def _environment(libraries: tuple[str, ...], threads: int | None) -> dict[str, Any]:
     torch = sys.modules.get("torch")
-    hardware = [_processor(), platform.system()]
-    if torch is not None and torch.cuda.is_available():
-        hardware.insert(0, torch.cuda.get_device_name())
     pools = [pool["num_threads"] for pool in threadpool_info()]
     found = max(pools, default=1) if torch is None else torch.get_num_threads()
     return {
         "commit": _commit(),
         "versions": {"python": platform.python_version()}
         | {package: version(package) for package in ("bench", *libraries)},
-        "hardware": ", ".join(hardware),
+        "hardware": f"{_processor()}, {platform.system()}",
         "threads": threads or found,
     }
 

@@ -8,8 +8,9 @@ import pytest
 from threadpoolctl import threadpool_info
 
 from bench.cli.main import main
+from bench.cli.sweep.launch.base import Demand
 from bench.cli.sweep.launch.cluster import SlurmJobs
-from bench.cli.sweep.launch.machine import Shares, limited_to, share_out, visible_gpus
+from bench.cli.sweep.launch.machine import Shares, limited_to, next_job, share_out, visible_gpus
 
 SLURM = ["+experiment=custom", "data.rows=80", "hydra/launcher=submitit_slurm"]
 
@@ -41,12 +42,29 @@ def program(tmp_path, monkeypatch):
 )
 def test_eight_cores_are_shared_out(monkeypatch, gpus, jobs, workers, threads, expected):
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
-    assert share_out(8, gpus, jobs, workers, threads) == expected
+    assert share_out(8, gpus, Demand(threads, jobs, jobs), workers) == expected
+
+
+@pytest.mark.parametrize(
+    ("gpu_jobs", "expected"),
+    [(0, (None,) * 8), (4, ("0", *[None] * 7)), (68, ("0", None, None)), (70, ("0",))],
+)
+def test_one_gpu_does_not_hold_up_the_jobs_that_need_none(gpu_jobs, expected):
+    assert share_out(8, ["0"], Demand(None, 70, gpu_jobs), None).gpus == expected
+
+
+def test_networks_go_to_the_workers_that_have_a_gpu():
+    on_gpu, mixed, plain = [False, True, False], Shares(1, ("0", None)), Shares(1, (None, None))
+    assert next_job([0, 1, 2], on_gpu, "0", mixed) == 1
+    assert next_job([2], on_gpu, "0", mixed) == 2
+    assert next_job([1, 2], on_gpu, None, mixed) == 2
+    assert next_job([1], on_gpu, None, mixed) is None
+    assert next_job([1, 2], on_gpu, None, plain) == 1
 
 
 def test_workers_keep_to_the_users_own_limit(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
-    assert share_out(8, [], 2, None, None).threads == 2
+    assert share_out(8, [], Demand(None, 2, 0), None).threads == 2
 
 
 @pytest.mark.parametrize(

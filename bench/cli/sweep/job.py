@@ -14,6 +14,7 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.utils import instantiate
 from omegaconf import DictConfig
 
+from bench.cli.sweep.devices import place_networks
 from bench.cli.sweep.display import reporting
 from bench.cli.sweep.launch.machine import limited_to
 from bench.cli.sweep.plan import Plan, cause_of, plan_arm, shard_slice
@@ -37,6 +38,7 @@ class Task:
     command: str
     store: Store
     threads: int | None
+    device: str
     import_path: list[str]
     progress_folder: Path
 
@@ -50,24 +52,26 @@ class Task:
         try:
             plan = plan_arm(config, self.store)
             key, evaluation = plan.keys[0], _evaluation(plan)
+            networks = place_networks(evaluation.steps.values(), self.device)
+            devices = {network.describe_device() for network in networks}
             shard = list(zip(plan.splits, plan.keys, strict=True))[shard_slice(config.shard)]
             left = [(split, key) for split, key in shard if not self.store.path(key).exists()]
             progress_file = self.progress_folder / str(HydraConfig.get().job.num)
             with limited_to(self.threads):
                 for done, (split, key) in enumerate(left):
                     with reporting(progress_file, done):
-                        self._fit_once(key, partial(evaluation.run, split))
+                        self._fit_once(key, partial(evaluation.run, split), devices)
         except Exception as error:
             self.store.record_failure(key, traceback.format_exc())
             return cause_of(error)
         return None
 
-    def _fit_once(self, key: str, fit: Callable[[Path], Result]) -> None:
+    def _fit_once(self, key: str, fit: Callable[[Path], Result], devices: set[str]) -> None:
         with self.store.claim(key) as checkpoint_dir:
             if not self.store.path(key).exists():
                 with _uncatchable_signals():
                     result = fit(checkpoint_dir)
-                made = provenance(self.command, self.threads)
+                made = provenance(self.command, self.threads, devices)
                 self.store.put(key, replace(result, provenance=made))
 
 

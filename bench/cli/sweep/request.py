@@ -20,7 +20,7 @@ Axes = dict[str, list[str]]
 # These take one value for the whole sweep.
 SETTINGS = (
     *("experiment", "profile", "data_dir", "out", "seed", "data_note"),
-    *("threads", "precision", "shards"),
+    *("threads", "device", "precision", "shards"),
 )
 # These hold a name or a path, in which no character is Hydra's grammar.
 _PATHS = (

@@ -6,19 +6,22 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from omegaconf import OmegaConf
 
 from bench.cli.sweep import display
 from bench.cli.sweep.composer import Composer, resolved
 from bench.cli.sweep.design import ArmDesign, Design
+from bench.cli.sweep.devices import has_network, uses_torch
 from bench.cli.sweep.job import STEP_OF_GROUP, Task
-from bench.cli.sweep.launch.base import Launch
+from bench.cli.sweep.launch.base import Demand, Launch
 from bench.cli.sweep.mistakes import require_known
 from bench.cli.sweep.plan import Plan, shard_slice
 from bench.cli.sweep.request import Request
 from bench.cli.sweep.targets import check_targets
 from bench.console import console
+from bench.devices import require_known_device
 from bench.errors import InputError
 from bench.files import partial_path
 from bench.report.wording import printable
@@ -46,6 +49,10 @@ class Job:
     shard: str
     keys: set[str]
 
+    @property
+    def steps(self) -> list[dict[str, Any]]:
+        return [self.plan.config[group] for group in STEP_OF_GROUP if group in self.plan.config]
+
 
 def asked_threads(design: Design) -> int | None:
     threads = resolved(design.config, "threads")
@@ -54,10 +61,17 @@ def asked_threads(design: Design) -> int | None:
     return threads
 
 
+def asked_device(design: Design) -> str:
+    device = resolved(design.config, "device")
+    require_known_device(device)
+    return device
+
+
 def list_jobs(
     request: Request, design: Design, plans: dict[ArmDesign, Plan], missing: Collection[str]
 ) -> list[Job]:
     """A job for each arm and shard. Arms with the same keys are fitted by the first of them."""
+    device = asked_device(design)
     most, left, jobs = resolved(design.config, "shards"), set(missing), []
     if most != "all" and (type(most) is not int or most < 1):
         raise InputError(f"shards must be a whole number from 1, or all, not {most!r}.")
@@ -66,6 +80,8 @@ def list_jobs(
         for shard in request.shards or [f"{n + 1}/{count}" for n in range(count)]:
             jobs.append(Job(arm, plan, shard, left.intersection(plan.keys[shard_slice(shard)])))
             left -= jobs[-1].keys
+    if device not in ("auto", "cpu") and not any(has_network(job.steps) for job in jobs):
+        raise InputError(f"device={device} would have no effect: no arm trains a network.")
     return jobs
 
 
@@ -80,7 +96,15 @@ def prepare_launch(design: Design, jobs: Sequence[Job]) -> Launch:
     if schema := getattr(OmegaConf.get_type(settings), "__dataclass_fields__", None):
         require_known(settings, schema, "hydra.launcher", "unknown key")
     kind = getattr(import_module(f"bench.cli.sweep.launch.{module}"), name)
-    return kind(design.config, asked_threads(design), len(jobs))
+    device = asked_device(design)
+    on_gpu = [device != "cpu" and uses_torch(job.steps) for job in jobs]
+    launch = kind(design.config, Demand(asked_threads(design), len(jobs), sum(on_gpu)))
+    launch.on_gpu = [wants for wants, job in zip(on_gpu, jobs, strict=True) if job.keys]
+    if launch.is_local and any(has_network(job.steps) for job in jobs if job.keys):
+        from bench.models.training.device import check_presence
+
+        check_presence(device)
+    return launch
 
 
 def run_jobs(
@@ -90,7 +114,8 @@ def run_jobs(
     jobs = [job for job in jobs if job.keys]
     logs = store.root / "launches" / name
     launch.config.hydra.sweep.dir = str(logs).replace("${", r"\${")
-    task = Task(command, store, launch.threads, _import_path(), partial_path(logs))
+    device = resolved(launch.config, "device")
+    task = Task(command, store, launch.threads, device, _import_path(), partial_path(logs))
     overrides = [[*job.arm.overrides, f"shard={job.shard}"] for job in jobs]
     sizes = [(job.arm.label, len(job.keys)) for job in jobs]
     failures: dict[str, str] = {}

@@ -30,6 +30,12 @@ def resolve_device(name: str) -> torch.device:
     return torch.device(name, 0)
 
 
+def check_presence(name: str) -> None:
+    """Say or refuse at once if there is no such GPU, without taking any memory on one."""
+    if not torch.get_device_module("cuda" if name == "auto" else name).is_available():
+        resolve_device(name)
+
+
 def resolve_precision(precision: str, device: torch.device = CPU) -> str:
     """For "auto": bfloat16 on a CPU or CUDA GPU that has instructions for it, else float32."""
     if precision != "auto":

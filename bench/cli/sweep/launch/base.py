@@ -1,6 +1,7 @@
 """What the sweep asks of a launcher, and the launcher that runs jobs one after another."""
 
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from hydra._internal.callbacks import Callbacks
@@ -18,21 +19,37 @@ Jobs = Sequence[list[str]]
 Endings = Generator[tuple[int, str | None], None, None]
 
 
-class Launch:
-    """Runs jobs through the launcher that `config` names.
+@dataclass(frozen=True)
+class Demand:
+    """What a sweep asks of the machine.
 
-    Parameters
+    Attributes
     ----------
     threads : what the user asked for.
     jobs : how many the sweep has, finished or not. A resumed sweep must get the same threads.
+    gpu_jobs : how many of those would use a GPU.
+    """
+
+    threads: int | None
+    jobs: int
+    gpu_jobs: int
+
+
+class Launch:
+    """Runs jobs through the launcher that `config` names.
 
     Attributes
     ----------
     threads : what each job gets, or None to leave that to the libraries.
+    on_gpu : for each job that is to run, whether it would use a GPU.
+    is_local : whether the jobs see the GPUs that this process sees.
     """
 
-    def __init__(self, config: DictConfig, threads: int | None, jobs: int) -> None:
-        self.config, self.threads = config, threads
+    on_gpu: Sequence[bool] = ()
+    is_local = False
+
+    def __init__(self, config: DictConfig, demand: Demand) -> None:
+        self.config, self.threads = config, demand.threads
 
     def run(
         self, task: Callable[[DictConfig], str | None], loader: ConfigLoader, jobs: Jobs
@@ -52,6 +69,8 @@ class Launch:
 
 
 class Serial(Launch):
+    is_local = True
+
     def _run(self, launcher: Any, jobs: Jobs) -> Endings:
         for number, job in enumerate(jobs):
             yield number, launcher.launch([job], initial_job_idx=number)[0].return_value

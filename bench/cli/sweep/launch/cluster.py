@@ -11,6 +11,7 @@ import subprocess
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from omegaconf import DictConfig
 from submitit.core.utils import FailedJobError, UncompletedJobError
 
 from bench.cli.sweep.launch import machine
-from bench.cli.sweep.launch.base import Endings, Jobs, Launch
+from bench.cli.sweep.launch.base import Demand, Endings, Jobs, Launch
 from bench.console import console
 from bench.errors import InputError
 from bench.wording import counted
@@ -91,9 +92,9 @@ class LocalJobs(_Submitted):
 
     executor = "local"
 
-    def __init__(self, config: DictConfig, threads: int | None, jobs: int) -> None:
-        shares = machine.share_out(machine.usable_cores(), [], jobs, None, threads)
-        super().__init__(config, shares.threads, jobs)
+    def __init__(self, config: DictConfig, demand: Demand) -> None:
+        shares = machine.share_out(machine.usable_cores(), [], demand, None)
+        super().__init__(config, replace(demand, threads=shares.threads))
 
     def _submit(self, launcher: Any, jobs: Jobs) -> list[submitit.Job]:
         # Each job's controller inherits our standard error, and prints a traceback if cancelled.
@@ -117,7 +118,7 @@ class LocalJobs(_Submitted):
 class SlurmJobs(_Submitted):
     executor = "slurm"
 
-    def __init__(self, config: DictConfig, threads: int | None, jobs: int) -> None:
+    def __init__(self, config: DictConfig, demand: Demand) -> None:
         if missing := [name for name in ("sbatch", "srun", "squeue") if not shutil.which(name)]:
             raise InputError(
                 f"hydra/launcher=submitit_slurm needs Slurm, and {missing[0]} is not on the path. "
@@ -126,8 +127,8 @@ class SlurmJobs(_Submitted):
         settings = config.hydra.launcher
         cores = settings.cpus_per_task or settings.cpus_per_gpu
         if cores is None:
-            cores = settings.cpus_per_task = threads or 1
-        super().__init__(config, threads or cores, jobs)
+            cores = settings.cpus_per_task = demand.threads or 1
+        super().__init__(config, replace(demand, threads=demand.threads or cores))
 
     def _states(self, jobs: Collection[submitit.Job]) -> dict[str, str]:
         # submitit asks sacct, and waits for ever on a cluster that keeps no accounts.

@@ -7,10 +7,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import cycle, takewhile
 
 from hydra.core.utils import env_override
 from threadpoolctl import threadpool_limits
+
+from bench.cli.sweep.launch.base import Demand
 
 _THREAD_VARIABLES = (
     *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
@@ -20,21 +22,36 @@ _THREAD_VARIABLES = (
 
 @dataclass(frozen=True)
 class Shares:
-    """`gpus` has an entry for each worker, which is None on a machine without any."""
+    """`gpus` has an entry for each worker, which is None if it gets no GPU."""
 
     threads: int
     gpus: tuple[str | None, ...]
 
 
-def share_out(
-    cores: int, gpus: Sequence[str], jobs: int, workers: int | None, threads: int | None
-) -> Shares:
-    """By default a worker for each GPU, or else each core. Never more threads than cores."""
-    most = max(1, min(workers or len(gpus) or cores, jobs, cores // (threads or 1)))
+def share_out(cores: int, gpus: Sequence[str], demand: Demand, workers: int | None) -> Shares:
+    """By default a worker for each GPU that is needed, and one for each other core that is.
+
+    A number of `workers` share the GPUs in turn. There are never more threads than cores.
+    """
+    gpus, threads = gpus[: demand.gpu_jobs], demand.threads
+    needed = len(gpus) + demand.jobs - demand.gpu_jobs if gpus else demand.jobs
+    most = max(1, min(workers or needed, demand.jobs, cores // (threads or 1)))
     if threads is None:
         allowed = os.environ.get("OMP_NUM_THREADS", "")
         threads = min(cores // most, int(allowed) or cores if allowed.isdecimal() else cores)
-    return Shares(threads, tuple(gpus[n % len(gpus)] if gpus else None for n in range(most)))
+    dealt = cycle(gpus) if workers else iter(gpus)
+    return Shares(threads, tuple(next(dealt, None) for _ in range(most)))
+
+
+def next_job(
+    waiting: Sequence[int], on_gpu: Sequence[bool], gpu: str | None, shares: Shares
+) -> int | None:
+    """A worker with a `gpu` prefers the jobs that use one, and the others leave those to it."""
+    if gpu is not None:
+        waiting = sorted(waiting, key=lambda job: not on_gpu[job])
+    elif any(shares.gpus):
+        waiting = [job for job in waiting if not on_gpu[job]]
+    return next(iter(waiting), None)
 
 
 def usable_cores() -> int:

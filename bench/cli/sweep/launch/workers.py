@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from hydra.core.singleton import Singleton
@@ -20,7 +21,7 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from omegaconf import DictConfig
 
 from bench.cli.sweep.launch import machine
-from bench.cli.sweep.launch.base import Endings, Jobs, Launch
+from bench.cli.sweep.launch.base import Demand, Endings, Jobs, Launch
 from bench.cli.sweep.plan import cause_of
 from bench.console import console
 from bench.errors import InputError
@@ -28,26 +29,30 @@ from bench.wording import counted
 
 
 class Workers(Launch):
-    def __init__(self, config: DictConfig, threads: int | None, jobs: int) -> None:
+    is_local = True
+
+    def __init__(self, config: DictConfig, demand: Demand) -> None:
         cores, asked = machine.usable_cores(), config.hydra.launcher.n_jobs
         if asked == 0:
             raise InputError("hydra.launcher.n_jobs cannot be 0. Leave it out to use the machine.")
         # As in joblib, -2 leaves one core free.
         workers = None if asked == -1 else asked if asked > 0 else max(1, cores + 1 + asked)
-        self.shares = machine.share_out(cores, machine.visible_gpus(), jobs, workers, threads)
-        super().__init__(config, self.shares.threads, jobs)
+        self.shares = machine.share_out(cores, machine.visible_gpus(), demand, workers)
+        super().__init__(config, replace(demand, threads=self.shares.threads))
 
     def _run(self, launcher: Any, jobs: Jobs) -> Endings:
         workers = [_Worker(self.shares.threads, gpu) for gpu in self.shares.gpus[: len(jobs)]]
         threads = counted(self.shares.threads, "thread")
         console.print(f"{counted(len(workers), 'worker')}, with {threads} a worker.")
         shared = launcher.hydra_context, self.config, launcher.task_function, Singleton.get_state()
-        waiting = iter(enumerate(jobs))
+        waiting = list(range(len(jobs)))
         running: dict[Future, tuple[int, _Worker]] = {}
 
         def employ(worker: _Worker) -> None:
-            if job := next(waiting, None):
-                running[worker.submit(*job, *shared)] = job[0], worker
+            number = machine.next_job(waiting, self.on_gpu, worker.gpu, self.shares)
+            if number is not None:
+                waiting.remove(number)
+                running[worker.submit(number, jobs[number], *shared)] = number, worker
 
         try:
             for worker in workers:
@@ -64,7 +69,7 @@ class Workers(Launch):
 
 class _Worker:
     def __init__(self, threads: int, gpu: str | None) -> None:
-        self.environment = machine.thread_environment(threads)
+        self.gpu, self.environment = gpu, machine.thread_environment(threads)
         if gpu is not None:
             self.environment["CUDA_VISIBLE_DEVICES"] = gpu
         self.pool: ProcessPoolExecutor | None = None
