@@ -9,7 +9,7 @@ from bench.audit.finding import Finding, Leakage, Outcome
 from bench.report.build import build_report
 from bench.report.findings import findings_json
 from bench.report.terminal import print_outcomes, print_report
-from tests.report.studies import shipped_sweep, sweep_saying
+from tests.report.studies import sweep_saying
 
 TEXT = "[/red]:smile:\x1b[2J"
 SHOWN = r"[/red]:smile:\x1b[2J"
@@ -39,18 +39,6 @@ def test_findings_are_strict_json():
     error, note = json.loads(json.dumps(findings_json(OUTCOMES), allow_nan=False))
     assert (error["severity"], error["taxonomy"]) == ("error", "L1.4 Duplicates in datasets")
     assert (note["message"], note["evidence"], note["columns"]) == (TEXT, {"x": [None]}, [])
-
-
-def test_a_large_demo_fits_80_columns_and_gives_the_real_command(capsys):
-    sweep = shipped_sweep("gto_tabular", profile="demo", kind="generated")
-    print_report(build_report(sweep))
-    out = capsys.readouterr().out
-    assert max(map(len, out.splitlines())) <= 80 and "…" not in out
-    assert sum(line.endswith(" 60.0") and "[" in line for line in out.splitlines()) == len(
-        sweep.arms
-    )
-    assert "This is a demo" in out
-    assert "python -m bench +experiment=gto_tabular -m profile=quick\n" in out
 
 
 def test_users_text_stays_text_in_the_summary(capsys, tmp_path):

@@ -1,0 +1,184 @@
+"""The summary that closes a sweep, on one screen.
+
+Each notice, each answer and each check that warns of leakage is always named. Their reasons, and
+the scores of single arms, get the room that is left.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import Any
+
+from rich.text import Text
+
+from bench.audit.finding import Leakage
+from bench.audit.wording import capitalised
+from bench.report.cells import Answer, Number
+from bench.report.model import Notice, Report, Table
+from bench.report.screen import Part, Version, fit, wrapped
+from bench.report.short_scores import ShortScores
+from bench.report.wording import printable
+from bench.wording import counted, listed
+
+Record = dict[str, Any]
+
+# A screen has 24 rows. The report's path and the shell's prompt take two.
+HEIGHT = 22
+_TONES = {"good": "bold green", "bad": "bold red", "open": "bold"}
+
+
+class Rank(IntEnum):
+    """What gets room first."""
+
+    ALWAYS = 0
+    WARNINGS = 1
+    GROUPS = 2
+    DIFFERENCES = 3
+    ARMS = 4
+    REASONS = 5
+    LIMITS = 6
+    SPACING = 7
+
+
+def closing_lines(report: Report, width: int) -> list[Text]:
+    record = report.record
+    undated = re.sub(r" · \d{4}-\d\d-\d\d$", "", report.subtitle)
+    heading = [
+        *wrapped(Text(printable(report.title), "bold"), width, 1),
+        *wrapped(Text(printable(undated)), width, 2),
+    ]
+    gap = [Version(Rank.ALWAYS, []), Version(Rank.SPACING, [Text()])]
+    warnings = (*_undertrained(record), *_leakage(record))
+    paragraphs: list[list[Part]] = [
+        [[Version(Rank.ALWAYS, heading)]],
+        [*_scores(report.scores, width), *_differences(record, width)],
+        [_notice(notice, report, width) for notice in report.notices],
+        [[Version(Rank.ALWAYS, wrapped(text, width))] for text in warnings],
+        [_answers(report, width)],
+    ]
+    return fit([part for parts in paragraphs if parts for part in (*parts, gap)], HEIGHT, width)
+
+
+def _scores(table: Table | None, width: int) -> Iterator[Part]:
+    if table and table.rows:
+        scores = ShortScores(table, width)
+        yield [
+            *(Version(Rank.GROUPS, lines) for lines in scores.by_group(HEIGHT)),
+            *(Version(Rank.ARMS, lines) for lines in scores.by_arm(HEIGHT)),
+        ]
+
+
+def _differences(record: Record, width: int) -> Iterator[Part]:
+    """How many paired differences are real, and which, if there is room."""
+    contrasts = [contrast for contrast in record["contrasts"] if contrast["pairs"]]
+    if not contrasts:
+        return
+    pairs = [pair for contrast in contrasts for pair in contrast["pairs"]]
+    tally = _titled("Paired tests:", _tally(pairs))
+    versions = [Version(Rank.ALWAYS, wrapped(tally, width))]
+    for most in (2, 4, 8):
+        named = " ".join(_real(contrast, record, most) for contrast in contrasts).split()
+        text = Text.assemble(tally, " ", printable(" ".join(named)))
+        versions.append(Version(Rank.DIFFERENCES, wrapped(text, width, 4)))
+    yield versions
+
+
+def _tally(pairs: Sequence[Record]) -> str:
+    standings = [pair["standing"] for pair in pairs if pair["p_holm"] is not None]
+    real = len(standings) - standings.count("not distinguishable")
+    sentences = []
+    if standings:
+        differences = counted(len(standings), "difference")
+        sentences.append(f"{real} of {differences} can be told from noise (Holm p < 0.05).")
+    if untested := len(pairs) - len(standings):
+        sentences.append(f"Undertrained or unpaired, so not tested: {counted(untested, 'pair')}.")
+    return " ".join(sentences)
+
+
+def _real(contrast: Record, record: Record, most: int) -> str:
+    """The largest real differences of a contrast, in points of accuracy."""
+    arms = {_key(arm): arm for arm in record["arms"]}
+    protocols = {arms[pair["arm"]]["protocol"] for pair in contrast["pairs"]}
+
+    def named(pair: Record) -> str:
+        arm = arms[pair["arm"]]
+        under = f", protocol={arm['protocol']}" * (len(protocols) > 1)
+        return f"{arm['label']} ({Number(pair['difference']['value'], 'points')}{under})"
+
+    real = [pair for pair in contrast["pairs"] if pair["standing"] in ("better", "worse")]
+    real.sort(key=lambda pair: -abs(pair["difference"]["value"]))
+    return f"{contrast['title']}, in points: {listed(map(named, real), limit=most)}." * bool(real)
+
+
+def _notice(notice: Notice, report: Report, width: int) -> Part:
+    command = [Text(f"  {printable(notice.command)}", "bold")] * bool(notice.command)
+
+    def lines(text: str, most: int | None = None, title: str = notice.title) -> list[Text]:
+        return [*wrapped(_titled(f"{title}.", text, "bold yellow"), width, most), *command]
+
+    whole = Version(Rank.LIMITS, lines(notice.text))
+    if notice.kind != "limit":
+        shortest = Version(Rank.ALWAYS, lines(notice.text, 2))
+        return [shortest, Version(Rank.WARNINGS, lines(notice.text, 6)), whole]
+    if not command:
+        shortest = Version(Rank.ALWAYS, lines("", 1))
+        return [shortest, Version(Rank.WARNINGS, lines(notice.text, 3)), whole]
+    # Only the words that lead to the command are kept, so the title must label the data.
+    kind = report.record["data"]["kind"]
+    label = f" on {kind} data" * (kind != "real" and kind not in notice.title.lower())
+    lead = notice.text.rpartition(". ")[2]
+    return [Version(Rank.ALWAYS, lines(lead, 2, notice.title + label)), whole]
+
+
+def _undertrained(record: Record) -> Iterator[Text]:
+    arms = record["arms"]
+    if count := sum(arm["undertrained"] for arm in arms):
+        text = f"the training loss did not fall in {count} of {counted(len(arms), 'arm')}."
+        yield _titled("Undertrained:", text, "bold yellow")
+
+
+def _leakage(record: Record) -> Iterator[Text]:
+    """Every check for leakage that gave an error or a warning. There are few such checks."""
+    demonstrations = {_key(arm) for arm in record["arms"] if arm["role"] == "demonstration"}
+    checks: dict[str, list[str]] = {"error": [], "warning": []}
+    for finding in record["findings"]:
+        if finding["severity"] in checks and finding["taxonomy"] != Leakage.NONE:
+            on_purpose = bool(finding["arms"]) and demonstrations.issuperset(finding["arms"])
+            remark = " (in the demonstration)" * on_purpose
+            checks[finding["severity"]].append(finding["check"] + remark)
+    found = [
+        f"{severity}s from {listed(codes, limit=len(codes))}"
+        for severity, codes in checks.items()
+        if codes
+    ]
+    if found:
+        yield _titled("Checks for leakage:", "; ".join(found) + ".", "bold yellow")
+
+
+def _answers(report: Report, width: int) -> Part:
+    """The answers alone, and then with reasons. That on leakage, the last, gets one first."""
+    of_a_paper = report.record["verdicts"] and not report.record["own_data"]
+    lead = [Text("The paper's result:")] * bool(of_a_paper)
+
+    def lines(brief: int) -> list[Text]:
+        alone = Text(" ").join([*lead, *map(_answer, report.verdict[:brief])])
+        texts = [alone] * bool(brief) + [
+            Text.assemble(_answer(answer), " ", printable(answer.reason))
+            for answer in report.verdict[brief:]
+        ]
+        return [line for text in texts for line in wrapped(text, width)]
+
+    return [Version(Rank.REASONS, lines(brief)) for brief in range(len(report.verdict), -1, -1)]
+
+
+def _answer(answer: Answer) -> Text:
+    word = (capitalised(answer.word) + ".", _TONES[answer.tone])
+    return Text.assemble((answer.question, "bold"), " ", word)
+
+
+def _titled(title: str, text: str, style: str = "bold") -> Text:
+    return Text.assemble((printable(title), style), " ", printable(text))
+
+
+def _key(arm: Record) -> str:
+    return f"{arm['protocol']}/{arm['name']}"
