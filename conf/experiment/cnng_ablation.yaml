@@ -73,6 +73,7 @@ experiment:
       frames_48: 48 frames
       units_16: 16 units
       units_48: 48 units
+    epochs: {picked: "The paper does not state how it picked its epoch, and mentions no validation set."}
     protocol: {site_folds: Leak-free cross-validation}
     control:
       site: Scanning site as the label
