@@ -23,21 +23,23 @@ def frame_features(
     """Maps a scan of (frames, x, y, z) to (frames, features), computing in `dtype`."""
     volumes = scan.unsqueeze(1).to(dtype)
     for layer, pool in zip(layers, pooled, strict=True):
-        weight, bias = layer.weight.to(dtype), layer.bias.to(dtype)
-        if _suits_a_band(volumes, weight):
-            volumes = banded_convolution(volumes, weight, bias)
-        else:
-            volumes = functional.conv3d(volumes, weight, bias, padding=weight.shape[-1] // 2)
+        volumes = convolve(volumes, layer.weight.to(dtype), layer.bias.to(dtype))
         if pool:
             volumes = functional.max_pool3d(volumes, 2, ceil_mode=True)
         volumes = volumes.relu()
     return volumes.flatten(1)
 
 
+def convolve(volumes: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> torch.Tensor:
+    """`conv3d` with "same" padding, for a cubic kernel of odd size."""
+    if _has_matrix_units(volumes) and volumes.shape[-1] * len(weight) <= MOST_CHANNELS:
+        return banded_convolution(volumes, weight, bias)
+    return functional.conv3d(volumes, weight, bias, padding=weight.shape[-1] // 2)
+
+
 def banded_convolution(
     volumes: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor
 ) -> torch.Tensor:
-    """`conv3d` with "same" padding, for a cubic kernel of odd size."""
     depth, size = volumes.shape[-1], weight.shape[-1]
     voxels = volumes.permute(0, 2, 3, 4, 1)
     if spare := -depth % ALIGNMENT if volumes.shape[1] % ALIGNMENT else 0:
@@ -55,5 +57,6 @@ def banded_convolution(
     return planes.permute(0, 2, 3, 1).unflatten(3, (depth, -1)).permute(0, 4, 1, 2, 3)
 
 
-def _suits_a_band(volumes: torch.Tensor, weight: torch.Tensor) -> bool:
-    return volumes.is_cuda and volumes.shape[-1] * len(weight) <= MOST_CHANNELS
+def _has_matrix_units(volumes: torch.Tensor) -> bool:
+    """From Ampere on, they take float32 too."""
+    return volumes.is_cuda and torch.cuda.get_device_capability(volumes.device) >= (8, 0)

@@ -33,7 +33,8 @@ class _Task(LightningModule):
 
     def placed(self, inputs: torch.Tensor) -> torch.Tensor:
         dtype = self.dtype if inputs.is_floating_point() else None
-        return inputs.to(self.device, dtype, non_blocking=self.device.type == "cuda")
+        # Not on MPS, where the source might be freed before it has been read.
+        return inputs.to(self.device, dtype, non_blocking=self.device.type != "mps")
 
 
 class Inference(_Task):

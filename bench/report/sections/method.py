@@ -58,7 +58,7 @@ def provenance(sweep: Sweep) -> dict[str, Any]:
         "computed": " to ".join(dict.fromkeys(times[:1] + times[-1:])),
         **{
             name: distinct(each.get(name) for each in stored)
-            for name in ("commit", "hardware", "threads")
+            for name in ("commit", "hardware", "device", "threads")
         },
         "precision": distinct(result.details.get("fit", {}).get("precision") for result in results),
         "versions": [f"{package} {version}" for package, version in versions],
