@@ -77,11 +77,15 @@ def _fault(name: str) -> str | None:
         if not torch.get_device_module(name).is_available():
             return _first_line(said[0].message) if said else NO_GPU
         try:
-            ones = torch.ones(1, 1, 3, 3).to(name)
-            total = functional.conv2d(ones, ones + ones).item()
+            is_right = _small_operation(name)
         except RuntimeError as error:
             return f"a small operation failed there ({_first_line(error)})"
-    return None if total == 18 else "a small operation gave a wrong result there"
+    return None if is_right else "a small operation gave a wrong result there"
+
+
+def _small_operation(name: str) -> bool:
+    ones = torch.ones(1, 1, 3, 3).to(name)
+    return functional.conv2d(ones, ones + ones).item() == 18
 
 
 def _first_line(message: object) -> str:

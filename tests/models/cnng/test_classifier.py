@@ -10,6 +10,7 @@ from sklearn.model_selection import cross_val_score
 from bench import progress
 from bench.data.rows import RowView
 from bench.models import CNNGClassifier
+from bench.models.training.adam import KerasAdam
 
 X = np.random.default_rng(0).normal(size=(16, 3, 8, 8, 8)).astype(np.float32)
 Y = np.arange(16) % 2
@@ -98,6 +99,23 @@ def test_patience_does_not_end_a_fit_on_the_first_plateau(after_plateau):
     first = next(e["epoch"] for e in history if e["train_loss"] <= 0.95 * np.log(2))
     assert first > 3 and len(history) == first + 1
     assert fitted.summary_["best_epoch"] == (first if after_plateau else 1)
+
+
+def test_the_first_step_is_that_of_kerass_adam(monkeypatch):
+    steps, step = [], KerasAdam.step
+
+    def spy(optimizer, closure):
+        weight = optimizer.param_groups[0]["params"][0]
+        before = weight.detach().clone()
+        step(optimizer, closure)
+        steps.append((weight.detach() - before, weight.grad.clone()))
+
+    monkeypatch.setattr(KerasAdam, "step", spy)
+    model(epochs=1, precision="64-true").fit(X[:2], Y[:2])
+    change, gradient = steps[0]
+    rate = 1e-3 * np.sqrt(0.001) / 0.1
+    expected = -rate * 0.1 * gradient / ((0.001 * gradient**2).sqrt() + 1e-7)
+    torch.testing.assert_close(change, expected, rtol=1e-6, atol=1e-12)
 
 
 def test_staged_predictions_are_those_of_shorter_fits():

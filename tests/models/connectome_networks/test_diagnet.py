@@ -39,6 +39,22 @@ def test_factored_steps_equal_autograd_with_sgd_in_both_phases():
     torch.testing.assert_close(ours, plain)
 
 
+def test_a_scaled_loss_and_a_skipped_step_leave_the_weights_as_without_them():
+    def trained(scaler, overflowing):
+        torch.manual_seed(0)
+        network = DiagNet(20, joint_samples=100)
+        optimizer = network.optimizer(list(network.parameters()), 0.01)
+        for inputs in [torch.full((4, 20), torch.inf)] * overflowing + [*torch.randn(3, 4, 20)]:
+            optimizer.zero_grad()
+            scaler.scale(network.objective(inputs, torch.arange(4) % 2)[0]).backward()
+            scaler.step(optimizer)
+            scaler.update()
+        return network.weight, network.bias
+
+    scaled, plain = (trained(torch.amp.GradScaler("cpu", enabled=on), on) for on in (True, False))
+    torch.testing.assert_close(scaled, plain)
+
+
 def test_the_last_epochs_leave_out_the_autoencoder():
     network = DiagNetClassifier(epochs=5, tuning_epochs=2).fit(SERIES, LABELS).network_
     assert (network.joint_samples, network.samples_seen) == (3 * 24, 5 * 24)
