@@ -1,91 +1,165 @@
-"""A 3D convolution that keeps a CPU's vectors full when there are few channels.
+"""One layer of CNNG on a CPU: convolution, pooling and ReLU, forward and backward.
 
-Eight output channels fill half of a 512-bit vector. Two voxels that are neighbours along the last
-axis lie side by side in channels-last memory, so one convolution with twice the channels, a kernel
-one voxel wider and a stride of two computes both, and its output needs only a new view.
+Volumes are (frames, channels, x, y, z) in channels-last memory. Eight channels fill only half of a
+512-bit vector, so two neighbouring x-planes can be *folded* into one *slab* of sixteen. A kernel of
+three planes then reads two slabs and writes one. The slabs that it writes lie one plane off those
+that it reads, so every other layer's output has an *overhang*: an empty plane at each end.
 """
 
-from typing import Any
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch.nn import functional
 
 CHANNELS_LAST = torch.channels_last_3d
-VECTOR_CHANNELS = 16
+aten = torch.ops.aten
 
 
-def convolve(volumes: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> torch.Tensor:
-    """`conv3d` with "same" padding, for a cubic kernel of odd size."""
-    narrow = min(weight.shape[:2]) < VECTOR_CHANNELS
-    if volumes.is_cpu and narrow and volumes.shape[-1] % 2 == 0:
-        return _NarrowConvolution.apply(volumes, weight, bias)
-    return functional.conv3d(volumes, weight, bias, padding=weight.shape[-1] // 2)
+class Activations(NamedTuple):
+    """What a layer's backward pass needs. Without pooling, `winners` is None."""
+
+    inputs: torch.Tensor
+    outputs: torch.Tensor
+    winners: torch.Tensor | None
+    convolved_shape: torch.Size
 
 
-class _NarrowConvolution(torch.autograd.Function):
-    """Autograd's own input gradient of a strided convolution is three times as slow."""
+@dataclass(frozen=True)
+class Layer:
+    """The geometry of a layer with a cubic kernel of odd size and "same" padding.
 
-    @staticmethod
-    def forward(ctx: Any, volumes: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> Any:
-        ctx.save_for_backward(volumes, weight)
-        return _convolve(volumes, weight, bias)
+    Attributes
+    ----------
+    reach : half the kernel's size, rounded down.
+    sides : the grid that the layer reads.
+    first : it reads the scan itself, of (frames, x, y, z).
+    fold : the planes in a slab, 1 or 2. Pooling leaves one.
+    overhang : the empty planes at each end of the output, 0 or 1.
+    """
 
-    @staticmethod
-    def backward(ctx: Any, gradient: torch.Tensor) -> tuple[Any, ...]:
-        volumes, weight = ctx.saved_tensors
-        gradient = gradient.contiguous(memory_format=CHANNELS_LAST)
-        to_volumes = None
-        if ctx.needs_input_grad[0]:
-            to_volumes = _convolve(gradient, weight.transpose(0, 1).flip(2, 3, 4), None)
-        return to_volumes, *_parameter_gradients(volumes, weight, gradient)
+    reach: int
+    sides: tuple[int, ...]
+    dtype: torch.dtype
+    first: bool
+    pool: bool
+    fold: int
+    overhang: int
+
+    @property
+    def padding(self) -> tuple[int, int, int]:
+        x, y, z = self._reaches
+        return 0 if self.first else (x + self.overhang) // self.fold, y, z
+
+    @property
+    def _reaches(self) -> list[int]:
+        """Taps that would only ever meet padding are left out."""
+        x, y, z = (min(self.reach, side - 1) for side in self.sides)
+        return [self.reach if self.fold > 1 else x, y, z]
+
+    def operands(self, weight: torch.Tensor, bias: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        """A `Conv3d`'s weight and bias, rearranged for slabs."""
+        for axis, reach in enumerate(self._reaches, 2):
+            if reach < self.reach:
+                weight = weight.narrow(axis, self.reach - reach, 2 * reach + 1)
+        if self.fold > 1:
+            weight = torch.cat([_pad_x(weight, 0, 1), _pad_x(weight, 1, 0)])
+            bias = torch.cat([bias, bias])
+        if self.first:
+            weight = weight.transpose(1, 2)
+        elif self.fold > 1:
+            weight = weight.unflatten(2, (-1, self.fold)).movedim(3, 1).flatten(1, 2)
+        return weight.to(self.dtype, copy=True, memory_format=CHANNELS_LAST), bias.to(self.dtype)
+
+    def parameter_gradients(
+        self, to_weight: torch.Tensor, to_bias: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The gradients of the weight and the bias, from those of their `operands`."""
+        if self.first:
+            to_weight = to_weight.transpose(1, 2)
+        elif self.fold > 1:
+            to_weight = to_weight.unflatten(1, (self.fold, -1)).movedim(1, 3).flatten(2, 3)
+        if self.fold > 1:
+            half = len(to_bias) // 2
+            to_weight = to_weight[:half, :, :-1] + to_weight[half:, :, 1:]
+            to_bias = to_bias[:half] + to_bias[half:]
+        left_out = [self.reach - reach for reach in reversed(self._reaches) for _ in range(2)]
+        if any(left_out):
+            to_weight = functional.pad(to_weight.contiguous(), left_out)
+        return to_weight, to_bias
+
+    def forward(
+        self, inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor
+    ) -> Activations:
+        inputs = inputs.to(self.dtype)
+        if self.first:
+            inputs = self._planes_as_channels(inputs)
+        outputs = functional.conv3d(inputs, weight, bias, padding=self.padding)
+        shape, winners = outputs.shape, None
+        if self.overhang:
+            outputs[:, : len(bias) // 2, 0] = 0
+            outputs[:, len(bias) // 2 :, -1] = 0
+        if self.pool:  # before the ReLU, which gives the same for an eighth of the work
+            outputs, winners = aten.max_pool3d_with_indices.default(
+                _regroup(outputs, len(bias) // self.fold), self._window, ceil_mode=True
+            )
+        return Activations(inputs, outputs.relu_(), winners, shape)
+
+    def backward(
+        self, gradient: torch.Tensor, weight: torch.Tensor, activations: Activations
+    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """The gradients of the inputs (None for the first layer), the weight and the bias."""
+        inputs, outputs, winners, (frames, channels, *sides) = activations
+        gradient = aten.threshold_backward.default(gradient.to(self.dtype), outputs, 0)
+        if self.pool:
+            convolved = gradient.new_empty(frames, *sides, channels).movedim(-1, 1)  # for its shape
+            gradient = aten.max_pool3d_with_indices_backward.default(
+                gradient, _regroup(convolved, channels // self.fold),
+                self._window, self._window, 0, 1, True, winners,
+            )  # fmt: skip
+            gradient = _regroup(gradient, channels)
+        to_inputs = None
+        if not self.first:
+            to_inputs, _, _ = _gradients(gradient, inputs, weight, self.padding, of_inputs=True)
+        # Given padding along x, oneDNN's AVX2 weight gradient falls back on code half as fast.
+        x, y, z = self.padding
+        padded = _pad_x(inputs, x, x) if x else inputs
+        _, to_weight, to_bias = _gradients(gradient, padded, weight, (0, y, z), of_inputs=False)
+        return to_inputs, to_weight, to_bias
+
+    @property
+    def _window(self) -> tuple[int, int, int]:
+        """Of the pooling, which sees the planes of a slab alternate along z."""
+        return 2 // self.fold, 2, 2 * self.fold
+
+    def _planes_as_channels(self, scan: torch.Tensor) -> torch.Tensor:
+        """One channel has no fast kernel, so each slab gets all the planes that it reads."""
+        reach = self._reaches[0]
+        margin = reach + self.overhang
+        padded = functional.pad(scan, (0, 0, 0, 0, margin, margin))
+        return padded.unfold(1, 2 * reach + self.fold, self.fold).contiguous().movedim(-1, 1)
 
 
-def _convolve(volumes: torch.Tensor, weight: torch.Tensor, bias: Any) -> torch.Tensor:
-    if len(weight) >= VECTOR_CHANNELS:
-        return functional.conv3d(volumes, weight, bias, padding=weight.shape[-1] // 2)
-    both = torch.cat([functional.pad(weight, (0, 1)), functional.pad(weight, (1, 0))])
-    volumes, both, stride, padding = _paired_operands(volumes, both)
-    bias = None if bias is None else bias.repeat(2)
-    return _regroup(functional.conv3d(volumes, both, bias, stride, padding), len(weight))
+def _regroup(volumes: torch.Tensor, channels: int) -> torch.Tensor:
+    """Read the same channels-last memory with `channels` channels and a z axis to match."""
+    if volumes.shape[1] == channels:
+        return volumes
+    voxels = volumes.movedim(1, -1)
+    return voxels.reshape(*voxels.shape[:3], -1, channels).movedim(-1, 1)
 
 
-def _parameter_gradients(
-    volumes: torch.Tensor, weight: torch.Tensor, gradient: torch.Tensor
-) -> tuple[torch.Tensor, torch.Tensor]:
-    outputs, inputs, size = weight.shape[:3]
-    if outputs >= VECTOR_CHANNELS:
-        return _native_gradients(gradient, volumes, weight, (1, 1, 1), (size // 2,) * 3)
-    both = weight.new_empty(2 * outputs, inputs, size, size, size + 1)
-    to_both, to_biases = _native_gradients(
-        _regroup(gradient, 2 * outputs), *_paired_operands(volumes, both)
-    )
-    to_both = _regroup(to_both, inputs)
-    to_weight = to_both[:outputs, ..., :-1] + to_both[outputs:, ..., 1:]
-    return to_weight, to_biases[:outputs] + to_biases[outputs:]
+def _pad_x(volumes: torch.Tensor, before: int, after: int) -> torch.Tensor:
+    return functional.pad(volumes, (0, 0, 0, 0, before, after))
 
 
-def _native_gradients(
-    gradient: torch.Tensor, volumes: torch.Tensor, weight: torch.Tensor, stride: Any, padding: Any
-) -> tuple[torch.Tensor, torch.Tensor]:
-    _, to_weight, to_bias = torch.ops.aten.convolution_backward(
-        gradient, volumes, weight, [len(weight)], stride, padding,
-        (1, 1, 1), False, (0, 0, 0), 1, (False, True, True),
+def _gradients(
+    gradient: torch.Tensor,
+    inputs: torch.Tensor,
+    weight: torch.Tensor,
+    padding: tuple[int, int, int],
+    of_inputs: bool,
+) -> tuple[torch.Tensor, ...]:
+    return aten.convolution_backward.default(
+        gradient, inputs, weight, [len(weight)], (1, 1, 1), padding,
+        (1, 1, 1), False, (0, 0, 0), 1, (of_inputs, not of_inputs, not of_inputs),
     )  # fmt: skip
-    return to_weight, to_bias
-
-
-def _paired_operands(volumes: torch.Tensor, both: torch.Tensor) -> tuple[Any, ...]:
-    """The input, weight, stride and padding of the convolution that gives two voxels at once."""
-    reach = both.shape[2] // 2
-    if volumes.shape[1] > 1:
-        return volumes, both, (1, 1, 2), (reach, reach, reach)
-    # One input channel has no channels-last kernel, so the input's voxels are paired as well.
-    padded = functional.pad(volumes, (reach, reach))
-    return _regroup(padded, 2), _regroup(both, 2), (1, 1, 1), (reach, reach, 0)
-
-
-def _regroup(tensor: torch.Tensor, channels: int) -> torch.Tensor:
-    """Read the same channels-last memory with `channels` channels and a last axis to match."""
-    voxels = tensor.permute(0, 2, 3, 4, 1)
-    # Detached, so that autograd takes it for a new tensor and allows a ReLU in place.
-    return voxels.reshape(*voxels.shape[:3], -1, channels).permute(0, 4, 1, 2, 3).detach()

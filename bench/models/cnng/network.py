@@ -7,17 +7,12 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from bench.models.cnng import accelerated
-from bench.models.cnng.convolution import CHANNELS_LAST, convolve
+from bench.models.cnng import accelerated, frames
 from bench.models.cnng.recurrent import Cell, Recurrent
 
 STEM_CHANNELS = 8
 DEEP_CHANNELS = (16, 32, 64)
 POOLINGS = 1 + len(DEEP_CHANNELS)
-# bfloat16 gives wrong weight gradients on some CPUs when a side has two voxels.
-SMALLEST_HALF_PRECISION_SIDE = 7
-# The stem's activations for this many voxels stay in a CPU's cache.
-CHUNK_VOXELS = 8 * 28**3
 
 
 class CNNG(nn.Module):
@@ -47,29 +42,10 @@ class CNNG(nn.Module):
         layers = [*self.stem, *self.deep]
         pooled = [index >= len(self.stem) - 1 for index in range(len(layers))]
         with torch.autocast(device, enabled=False):
-            if scan.is_cpu:
-                features = self._frame_features(scan, fast, exact)
+            if scan.is_cpu and not scan.requires_grad:
+                features = frames.frame_features(layers, pooled, scan, fast)
             else:
-                features = accelerated.frame_features(layers, pooled, scan, fast)
+                dtype = exact if scan.is_cpu else fast  # see SMALLEST_HALF_PRECISION_SIDE
+                features = accelerated.frame_features(layers, pooled, scan, dtype)
             state = self.recurrent(features.to(exact))
             return functional.linear(state, self.dense.weight.to(exact), self.dense.bias.to(exact))
-
-    def _frame_features(
-        self, scan: torch.Tensor, fast: torch.dtype, exact: torch.dtype
-    ) -> torch.Tensor:
-        def apply(layer: nn.Module, volumes: torch.Tensor, pool: bool) -> torch.Tensor:
-            dtype = fast if min(volumes.shape[2:]) >= SMALLEST_HALF_PRECISION_SIDE else exact
-            volumes = convolve(volumes.to(dtype), layer.weight.to(dtype), layer.bias.to(dtype))
-            if pool:  # before the ReLU, which gives the same for an eighth of the work
-                volumes = functional.max_pool3d(volumes, 2, ceil_mode=True)
-            return volumes.relu_()
-
-        chunks = []
-        for volumes in scan.unsqueeze(1).split(max(1, CHUNK_VOXELS // scan[0].numel())):
-            for layer in self.stem:
-                volumes = apply(layer, volumes, pool=layer is self.stem[-1])
-            chunks.append(volumes)
-        volumes = torch.cat(chunks).contiguous(memory_format=CHANNELS_LAST)
-        for layer in self.deep:
-            volumes = apply(layer, volumes, pool=True)
-        return volumes.flatten(1)

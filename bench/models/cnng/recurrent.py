@@ -7,6 +7,8 @@ from torch import nn
 from torch.func import functional_call
 from torch.nn import functional
 
+from bench.models.cnng.gru import LastState
+
 Cell = Literal["gru", "lstm", "gru_tensorflow1"]
 
 
@@ -37,6 +39,9 @@ class Recurrent(nn.Module):
         }
         if self.cell == "gru_tensorflow1":
             return self._tensorflow1_gru(sequence, weights)
+        if self.cell == "gru" and sequence.is_cpu:
+            inputs = functional.linear(sequence, weights["weight_ih_l0"], weights["bias_ih_l0"])
+            return LastState.apply(inputs, weights["weight_hh_l0"], weights["bias_hh_l0"])
         states, _ = functional_call(self.layer, weights, (sequence,))
         return states[-1]
 

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 
-from bench.models.cnng.convolution import convolve
+from bench.cli.sweep.launch.machine import limited_to
+from bench.models.cnng import frames
+from bench.models.cnng.convolution import Layer
 from bench.models.cnng.network import CNNG
 from bench.models.cnng.recurrent import Recurrent
 from tests.models.cnng.plain import PlainCNNG, output_and_gradients, worst_relative_error
@@ -18,6 +22,11 @@ def network(grid, kernels=(3, 3, 3), cell="gru"):
     return ours
 
 
+@pytest.fixture(params=[False, True], ids=["planes", "slabs"])
+def either_vector_width(request, monkeypatch):
+    monkeypatch.setattr(frames, "WIDE_VECTORS", request.param)
+
+
 def test_sizes_are_those_of_table_1():
     ours = network((28, 28, 28))
     assert (
@@ -26,8 +35,9 @@ def test_sizes_are_those_of_table_1():
     assert ours.recurrent.layer.input_size == 512
 
 
-@pytest.mark.parametrize("kernels", STACKS)
-@pytest.mark.parametrize("grid", [(12, 12, 12), (9, 10, 11), (7, 5, 8), (2, 3, 2)])
+@pytest.mark.usefixtures("either_vector_width")
+@pytest.mark.parametrize("kernels", [*STACKS, (3, 5), (1, 7, 1, 3)])
+@pytest.mark.parametrize("grid", [(12, 12, 12), (9, 10, 11), (6, 5, 7), (2, 3, 2), (2, 1, 1)])
 def test_outputs_and_gradients_equal_the_plain_networks(grid, kernels):
     # In float64 no rounding can flip a ReLU or a pooling, so the match is exact.
     ours, scan = network(grid, kernels).double(), torch.randn(3, *grid).double()
@@ -35,38 +45,72 @@ def test_outputs_and_gradients_equal_the_plain_networks(grid, kernels):
     assert worst_relative_error(output_and_gradients(ours, scan), reference) < 1e-10
 
 
-@pytest.mark.parametrize("cell", ["gru", "lstm"])
-def test_float32_equals_the_plain_network_across_chunks_at_full_size(cell):
-    ours, scan = network((28, 28, 28), cell=cell), torch.randn(9, 28, 28, 28)
+@pytest.mark.usefixtures("either_vector_width")
+@pytest.mark.parametrize("kernels", STACKS)
+@pytest.mark.parametrize("shape", [(8, 14, 14, 14), (8, 8, 8, 8), (4, 6, 10, 10), (2, 4, 1, 3)])
+def test_float32_equals_the_plain_network(shape, kernels):
+    # oneDNN, which has no float64, picks its kernels by the shape.
+    ours, scan = network(shape[1:], kernels), torch.randn(shape)
     reference = output_and_gradients(PlainCNNG(ours), scan)
     assert worst_relative_error(output_and_gradients(ours, scan), reference) < 2e-3
 
 
+@pytest.mark.parametrize(("cell", "threads"), [("gru", 1), ("lstm", 1), ("gru", 2)])
+def test_float32_equals_the_plain_network_across_chunks_at_full_size(cell, threads):
+    ours, scan = network((28, 28, 28), cell=cell), torch.randn(9, 28, 28, 28)
+    reference = output_and_gradients(PlainCNNG(ours), scan)
+    with limited_to(threads):
+        found, again = (output_and_gradients(ours, scan) for _ in range(2))
+        assert torch.get_num_threads() == threads
+    assert worst_relative_error(found, reference) < 2e-3
+    assert all(map(torch.equal, found, again))
+
+
+@pytest.mark.usefixtures("either_vector_width")
+def test_ties_in_the_poolings_of_flat_regions_leave_the_gradients_as_they_are():
+    ours, scan = network((24, 24, 24)).double(), torch.zeros(2, 24, 24, 24).double()
+    scan[:, 3:15, 2:16, 5:19] = torch.randn(2, 1, 1, 1)
+    reference = output_and_gradients(PlainCNNG(ours).double(), scan)
+    assert worst_relative_error(output_and_gradients(ours, scan), reference) < 1e-10
+
+
+def test_a_scan_can_have_a_gradient():
+    ours, scan = network((6, 6, 6)).double(), torch.randn(3, 6, 6, 6).double().requires_grad_()
+    found, reference = (
+        torch.autograd.grad(n(scan), scan) for n in (ours, PlainCNNG(ours).double())
+    )
+    assert worst_relative_error(found, reference) < 1e-10
+
+
 @pytest.mark.parametrize(
-    ("side", "kernels"),
-    [(side, kernels) for side in (12, 28) for kernels in STACKS]
-    + [(side, (3, 3, 3)) for side in (4, 7, 8, 14, 15, 16, 20, 32)],
+    ("length", "side", "kernels"),
+    [(8, side, kernels) for side in (8, 12, 14, 28) for kernels in STACKS]
+    + [(8, side, (3, 3, 3)) for side in (4, 7, 15, 16, 20, 32)]
+    + [(length, 14, (3, 3, 3)) for length in (1, 16, 24, 32, 40, 48)],
 )
-def test_each_bfloat16_convolution_has_float32s_gradients(side, kernels, monkeypatch):
+def test_each_bfloat16_layer_has_float32s_gradients(length, side, kernels, monkeypatch):
     # Layer by layer, since rounding moves poolings' winners and so blurs any end-to-end match.
-    calls = {}
+    calls, forward = {}, Layer.forward
 
-    def spy(*operands):
-        calls[tuple(operand.shape for operand in operands)] = operands
-        return convolve(*operands)
+    def spy(layer, *operands):
+        calls[layer] = operands
+        return forward(layer, *operands)
 
-    monkeypatch.setattr("bench.models.cnng.network.convolve", spy)
-    with torch.autocast("cpu"):
-        network((side,) * 3, kernels)(torch.randn(8, side, side, side))
-    rounded = [operands for operands in calls.values() if operands[0].dtype == torch.bfloat16]
+    with monkeypatch.context() as patch, torch.autocast("cpu"):
+        patch.setattr(Layer, "forward", spy)
+        network((side,) * 3, kernels)(torch.randn(length, side, side, side))
+    rounded = [layer for layer in calls if layer.dtype == torch.bfloat16]
     assert bool(rounded) == (side >= 7)
-    for operands in rounded:
-        ours = [operand.detach().requires_grad_() for operand in operands]
-        exact = [operand.detach().float().requires_grad_() for operand in operands]
-        output, reference = convolve(*ours), torch.nn.functional.conv3d(*exact, padding="same")
-        gradient = torch.randn_like(output)
-        answers = [output, *torch.autograd.grad(output, ours, gradient)]
-        expected = [reference, *torch.autograd.grad(reference, exact, gradient.float())]
+    for layer in rounded:
+        exact, (inputs, weight, bias) = replace(layer, dtype=torch.float32), calls[layer]
+        ours = layer.forward(inputs, weight, bias)
+        gradient = torch.randn_like(ours.outputs)
+        same = ours._replace(inputs=ours.inputs.float(), outputs=ours.outputs.float())
+        answers = [ours.outputs, *layer.backward(gradient, weight, ours)[layer.first :]]
+        expected = [
+            exact.forward(inputs, weight.float(), bias.float()).outputs,
+            *exact.backward(gradient, weight.float(), same)[layer.first :],
+        ]
         assert worst_relative_error(answers, expected) < 0.02
 
 
