@@ -27,6 +27,8 @@ class Step:
         and where the two were not tested on the same splits. One that scores the test part has
         a change from one that scored all rows.
     undertrained : whether any of `arms` is.
+    picked_on_test : it is the best of several on the samples that score it. Neither `estimate`'s
+        interval nor that of a change to or from it allows for that.
     """
 
     label: str
@@ -34,6 +36,7 @@ class Step:
     estimate: Estimate
     change: Difference | None = None
     undertrained: bool = False
+    picked_on_test: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,11 @@ def _reach(sweep: Sweep, rung: Rung) -> _Reached | None:
     splits = [arm.results[index].test for index, arm in enumerate(chosen)]
     scored = tuple(dict.fromkeys(chosen))
     step = Step(
-        rung.label, scored, accuracy_estimate(splits), undertrained=any(map(undertrained, scored))
+        rung.label,
+        scored,
+        accuracy_estimate(splits),
+        undertrained=any(map(undertrained, scored)),
+        picked_on_test=rung.pick == "test" and len(arms) > 1,
     )
     return _Reached(step, splits)
 

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bench.audit.contrast import Pair, contrast
+from bench.audit.controls import ControlRun, control_runs
+from bench.audit.epochs import Picking, pickings
 from bench.audit.finding import Finding, Outcome
+from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise, training_accuracy
 from bench.audit.ladder import Climb, climb
-from bench.audit.protocol import audit_sweep
+from bench.audit.protocol import audit_sweep, in_a_control
 from bench.audit.protocol.arms import is_demonstration, key
 from bench.audit.training import undertrained
 from bench.audit.verdicts import Verdicts, judge
@@ -26,6 +29,20 @@ class Scores:
     metrics: dict[str, Estimate]
     majority: float
     undertrained: bool
+    did_not_generalise: bool
+    training_accuracy: float | None
+
+    @property
+    def remark(self) -> str:
+        """What goes beside the arm's name."""
+        return (
+            "undertrained" if self.undertrained else "did not generalise" * self.did_not_generalise
+        )
+
+    @property
+    def outcome(self) -> str:
+        """The same, to follow the arm's name in a sentence."""
+        return "is undertrained" if self.undertrained else NOT_GENERALISED * self.did_not_generalise
 
     @property
     def accuracy(self) -> Estimate:
@@ -50,6 +67,8 @@ class Analysis:
     data_checks: tuple[Outcome, ...]
     protocol_checks: tuple[Outcome, ...]
     verdicts: Verdicts | None
+    controls: tuple[ControlRun, ...]
+    pickings: tuple[Picking, ...]
 
     @property
     def printed_checks(self) -> tuple[Outcome, ...]:
@@ -78,13 +97,21 @@ def analyse(sweep: Sweep) -> Analysis:
         data_checks=_data_checks(sweep),
         protocol_checks=protocol_checks,
         verdicts=judge(sweep, paper, protocol_checks) if paper else None,
+        controls=tuple(control_runs(sweep)),
+        pickings=pickings(sweep),
     )
 
 
 def _scores(arm: Arm) -> Scores:
     splits = arm.predictions
     metrics = {metric: found for metric in METRICS if (found := estimate(splits, metric))}
-    return Scores(metrics, majority_rate(splits), undertrained(arm))
+    return Scores(
+        metrics,
+        majority_rate(splits),
+        undertrained(arm),
+        did_not_generalise(arm),
+        training_accuracy(arm),
+    )
 
 
 def _data_checks(sweep: Sweep) -> tuple[Outcome, ...]:
@@ -104,5 +131,9 @@ def _merged(outcomes: list[tuple[Arm, Outcome]]) -> Outcome:
             known = findings.get(same, finding)
             findings[same] = replace(known, arms=(*known.arms, key(arm)))
     first = outcomes[0][1]
-    ran = any(not outcome.skipped for _, outcome in outcomes)
-    return replace(first, findings=tuple(findings.values()), skipped=None if ran else first.skipped)
+    controls = {key(arm) for arm, _ in outcomes if arm.control}
+    found = tuple(in_a_control(f) if controls >= set(f.arms) else f for f in findings.values())
+    # That a control's data passed says nothing of the study's.
+    of_the_study = [each for arm, each in outcomes if not arm.control] or [o for _, o in outcomes]
+    ran = found or any(not outcome.skipped for outcome in of_the_study)
+    return replace(first, findings=found, skipped=None if ran else of_the_study[0].skipped)

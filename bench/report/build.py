@@ -10,7 +10,9 @@ from bench.report.sections import (
     audit,
     claims,
     contrasts,
+    controls,
     demonstration,
+    epochs,
     fits,
     ladders,
     method,
@@ -28,6 +30,8 @@ from bench.wording import counted
 SECTIONS = {
     "What each flaw adds": ladders.blocks,
     "The paper's tables": paper.blocks,
+    "Controls": controls.blocks,
+    "Picking the epoch on the test set": epochs.blocks,
     "The paper's claims": claims.blocks,
     "Side by side": pivots.blocks,
     "Paired differences": contrasts.blocks,
@@ -47,11 +51,12 @@ def build_report(sweep: Sweep) -> Report:
     analysis = analyse(sweep)
     sections = (Section(title, tuple(blocks(analysis))) for title, blocks in SECTIONS.items())
     data = main_data(sweep)
+    added = sum(bool(arm.control) for arm in sweep.arms)
     facts = [
         sweep.experiment.name,
         f"profile {sweep.profile}",
         f"{counted(data.n, 'sample')} of {data.kind} data ({data.name})",
-        counted(len(sweep.arms), "arm"),
+        counted(len(sweep.arms), "arm") + f", {added} of them controls" * (added > 1),
         sweep.started[:10],
     ]
     return Report(

@@ -93,6 +93,7 @@ class Curves:
     """Small panels of lines. With `roc`, both axes run from 0 to 1 around the diagonal.
 
     `finest` is the least step between ticks, so that a trivial change is not drawn as a large one.
+    With `one_scale`, all panels share their axes.
     """
 
     title: str
@@ -102,6 +103,7 @@ class Curves:
     panels: tuple[Panel, ...]
     roc: bool = False
     finest: float = 0.01
+    one_scale: bool = False
 
 
 Figure = Forest | Forests | Waterfall | Curves | Picture

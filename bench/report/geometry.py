@@ -77,5 +77,8 @@ class Frame:
 def frame(curves: Curves, panel: Panel) -> Frame:
     if curves.roc:
         return Frame(Axis(0, 1, 0.5), Axis(0, 1, 0.5))
-    x = Axis.around([0, *(x for line in panel.lines for x in line.x)], finest=1)
-    return Frame(x, Axis.around((y for line in panel.lines for y in line.y), curves.finest))
+    lines = [
+        line for each in (curves.panels if curves.one_scale else [panel]) for line in each.lines
+    ]
+    x = Axis.around([0, *(x for line in lines for x in line.x)], finest=1)
+    return Frame(x, Axis.around((y for line in lines for y in line.y), curves.finest))

@@ -28,6 +28,7 @@ def any_leak(analysis: Analysis) -> Answer:
     if not arms:
         reason = ONLY_DEMONSTRATED if analysis.scores else "No arm finished."
         return Answer(HOLDS, "not run", reason=reason)
+    arms = [arm for arm in arms if not arm.control] or arms
     judged = [arm for arm in arms if meant_leak_free(arm)] or arms
     flawed = [arm for arm in arms if arm not in judged]
     leaks, kept_together = _leaks(analysis, judged)
@@ -42,7 +43,7 @@ def any_leak(analysis: Analysis) -> Answer:
             return Answer(HOLDS, f"leakage found{where}", "bad", reason)
         return Answer(HOLDS, f"possible leakage{where}", "open", reason)
     ran = sum(not check.skipped for check in (*analysis.data_checks, *analysis.protocol_checks))
-    apart = where or " outside the demonstration" * (len(arms) < len(analysis.scores))
+    apart = where or " outside the demonstration" * any(map(is_demonstration, analysis.scores))
     opening = (
         f"None of the {ran} checks that could run found leakage{apart}. They see the values and "
         "the rows that each step was given, not how the data were collected."

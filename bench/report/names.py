@@ -6,7 +6,7 @@ from typing import get_args
 from bench.audit.protocol.arms import is_demonstration
 from bench.data.dataset import Role
 from bench.report.roles import on_other_data
-from bench.store.sweep import Arm, Sweep
+from bench.store.sweep import CONTROL, Arm, Sweep
 
 PROTOCOLS = {
     "published": "Paper's protocol",
@@ -31,7 +31,7 @@ def _demonstrates(arm: Arm) -> str:
 class Names:
     def __init__(self, sweep: Sweep) -> None:
         self._labels = sweep.experiment.labels
-        self._varied = differing(sweep.arms)
+        self._varied = differing([arm for arm in sweep.arms if not arm.control])
         self._one_protocol = len({arm.protocol for arm in sweep.arms}) == 1
         self._tags = {arm: f" ({arm.data.kind} data)" for arm in on_other_data(sweep)}
         self._tags |= {arm: _demonstrates(arm) for arm in sweep.arms if is_demonstration(arm)}
@@ -52,13 +52,19 @@ class Names:
 
     def arm(self, arm: Arm) -> str:
         """Tells the arm from the others of its protocol."""
-        return self._named(arm, self._varied) + self.tag(arm)
+        return self.untagged(arm) + self.tag(arm)
 
     def tag(self, arm: Arm) -> str:
         """What follows the name of an arm that is not a result on the sweep's kind of data."""
         return self._tags.get(arm, "")
 
+    def untagged(self, arm: Arm) -> str:
+        return self._named(arm, self._varied)
+
     def _named(self, arm: Arm, keys: Iterable[str]) -> str:
+        if arm.control:
+            swept = (key for key in arm.choices if "." in key or key in self._varied)
+            return self.choices(arm, [CONTROL, *swept]) or arm.name
         labelled = (key for key in self._labels if key != "protocol")
         names = (self.choices(arm, each) for each in (keys, self._varied, labelled))
         return next(filter(None, names), arm.name)
@@ -75,7 +81,9 @@ class Names:
 
     def among(self, arms: Sequence[Arm]) -> tuple[str, dict[Arm, str]]:
         """A heading with what arms of one protocol share, and a name for each with the rest."""
-        own = differing(arms)
+        if all(arm.control for arm in arms):
+            return f"Controls · {self.protocol(arms[0].protocol)}", {a: self.arm(a) for a in arms}
+        own = differing([arm for arm in arms if not arm.control])
         # Where nothing else names the arms, their names already say what they share.
         shared = self.shared(arms) if any(self.choices(arm, own) for arm in arms) else ""
         heading = " · ".join(filter(None, [self.protocol(arms[0].protocol), shared]))
@@ -84,12 +92,15 @@ class Names:
     def grouped(self, arms: Iterable[Arm]) -> list[tuple[str, dict[Arm, str]]]:
         """`among` for each set of arms that share their protocol, samples and columns.
 
-        Controls close the set of their methods, and demonstrations come after all others.
+        Controls on covariates close the set of their methods. The experiment's own controls come
+        after these sets, and demonstrations after all others.
         """
         groups: dict[tuple[object, ...], list[Arm]] = {}
         for arm in sorted(arms, key=lambda arm: get_args(Role).index(arm.data.role)):
             data = arm.data
             is_table = data.columns and data.role == "study"
             inputs = (data.name, data.columns) if is_table else (data.n, data.positives)
-            groups.setdefault((arm.protocol, is_demonstration(arm), inputs), []).append(arm)
+            groups.setdefault(
+                (arm.protocol, is_demonstration(arm), CONTROL if arm.control else inputs), []
+            ).append(arm)
         return [self.among(group) for group in groups.values()]

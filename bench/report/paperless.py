@@ -41,6 +41,8 @@ def how_accurate(analysis: Analysis) -> Answer:
     here = {arm.name for arm in arms}
     if others := listed((analysis.names.arm(a) for a in leak_free if a.name not in here), limit=3):
         reason += f" No result under this protocol, and so not ranked: {others}."
+    if found.did_not_generalise:
+        reason += f" It {found.outcome}."
     if not found.beats_chance:
         return Answer(question, "not shown to beat chance", reason=reason)
     return Answer(question, "above chance", "good", reason)

@@ -4,9 +4,12 @@ from dataclasses import asdict
 from typing import Any
 
 from bench.audit.contrast import Pair
+from bench.audit.controls import ControlRun
+from bench.audit.epochs import Picking
 from bench.audit.ladder import Climb, Step
 from bench.audit.protocol.arms import key
 from bench.report.analysis import Analysis
+from bench.report.control_answers import control_answer, spreads
 from bench.report.findings import findings_json
 from bench.report.notices import caveat
 from bench.report.roles import main_data
@@ -51,6 +54,8 @@ def record(analysis: Analysis) -> dict[str, Any]:
             {"title": title, "pairs": [_pair(pair) for pair in pairs]}
             for title, pairs in analysis.contrasts
         ],
+        "controls": [_control(analysis, run) for run in analysis.controls],
+        "epochs": [_picking(picking) for picking in analysis.pickings],
         "readings": sweep.experiment.readings,
         "changes": [asdict(change) for change in sweep.changes],
         "provenance": provenance(sweep),
@@ -73,6 +78,9 @@ def _arm(analysis: Analysis, arm: Arm) -> dict[str, Any]:
         "splits": len(arm.results),
         "majority_rate": scores.majority,
         "undertrained": scores.undertrained,
+        "did_not_generalise": scores.did_not_generalise,
+        "training_accuracy": scores.training_accuracy,
+        "control": arm.control,
         "metrics": {metric: asdict(found) for metric, found in scores.metrics.items()},
         "sites": [
             {
@@ -84,6 +92,39 @@ def _arm(analysis: Analysis, arm: Arm) -> dict[str, Any]:
             for each in by_site(arm.predictions)
         ],
         "permutation_test": asdict(test) if test else None,
+    }
+
+
+def _control(analysis: Analysis, run: ControlRun) -> dict[str, Any]:
+    answer = control_answer(analysis, run)
+    spread = spreads(analysis, run) if run.control.changes == "seed" else {}
+    return {
+        "name": run.control.name,
+        "changes": run.control.changes,
+        "question": answer.question,
+        "answer": answer.word,
+        "reason": answer.reason,
+        "arms": [
+            {
+                "arm": key(each.arm),
+                "base": key(each.base) if each.base else None,
+                "difference": asdict(each.difference) if each.difference else None,
+            }
+            for each in run.arms
+        ],
+        "spreads": {name: asdict(each) for name, each in spread.items()},
+    }
+
+
+def _picking(picking: Picking) -> dict[str, Any]:
+    both = picking.both
+    return {
+        "accuracy_by_epoch": {key(each.arm): each.accuracies for each in picking.courses},
+        "nothing_picked": picking.neither,
+        "arm_picked": picking.arm_alone.kept,
+        "epoch_picked": picking.epoch_alone,
+        "both_picked": {"arm": key(both.arm), "epoch": both.best_epoch, "accuracy": both.best},
+        "corrected": asdict(picking.corrected),
     }
 
 
@@ -104,6 +145,7 @@ def _step(step: Step) -> dict[str, Any]:
         "accuracy": asdict(step.estimate),
         "change": asdict(step.change) if step.change else None,
         "undertrained": step.undertrained,
+        "picked_on_test": step.picked_on_test,
     }
 
 

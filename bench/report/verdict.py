@@ -1,7 +1,7 @@
 """The verdict of the first screen, in a few plain sentences."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from bench.audit import verdicts
 from bench.audit.finding import Finding
@@ -10,6 +10,7 @@ from bench.audit.verdicts import Status, Verdicts
 from bench.report.analysis import Analysis
 from bench.report.answers import COMES_BACK, HOLDS, POSSIBLE, overall
 from bench.report.cells import Answer
+from bench.report.control_answers import in_brief
 from bench.report.findings import by_severity, titles
 from bench.report.leaks import any_leak
 from bench.report.paperless import how_accurate
@@ -36,6 +37,7 @@ def verdict(analysis: Analysis) -> tuple[Answer, ...]:
             [row.comes_back.status for row in rows],
             [
                 *_rerun(rows),
+                _not_generalised(analysis, {row.published_arm for row in rows}),
                 summary.withheld or _rows(row.comes_back for row in rows),
                 _claims([claim.comes_back for claim in claims], "under that protocol"),
             ],
@@ -46,6 +48,8 @@ def verdict(analysis: Analysis) -> tuple[Answer, ...]:
             [
                 _leaks(analysis, analysis.verdicts),
                 *_left(analysis, rows),
+                _not_generalised(analysis, {row.sound_arm for row in rows}),
+                in_brief(analysis),
                 _rows(row.holds for row in rows),
                 _claims([claim.holds for claim in claims], "without leakage"),
             ],
@@ -136,6 +140,18 @@ def _left(analysis: Analysis, rows: Sequence[RowSummary]) -> list[str]:
             f"Undertrained, and so not ranked: {stalled} of {counted(len(sound), 'arm')}."
         )
     return sentences
+
+
+def _not_generalised(analysis: Analysis, arms: Collection[str | None]) -> str:
+    scores = [found for arm, found in analysis.scores.items() if key(arm) in arms]
+    fitted = [s.training_accuracy for s in scores if s.did_not_generalise and s.training_accuracy]
+    if not fitted:
+        return ""
+    whose = "its" if len(fitted) == 1 else "their"
+    return (
+        f"{len(fitted)} of {counted(len(scores), 'arm')} fitted {whose} training set, to an "
+        f"accuracy of {span(fitted)}, and did not generalise."
+    )
 
 
 def _rows(answers: Iterable[verdicts.Answer]) -> str:

@@ -13,6 +13,10 @@ FITTED_MODELS_NOTE = (
     "Over several splits, the intervals of scores other than accuracy and AUC hold for the models "
     "that were fitted, and can miss the score to expect from new training data."
 )
+PICKED_NOTE = (
+    "A score that was picked on the test set is a maximum, so it and the steps from it have no "
+    "interval."
+)
 
 
 def printable(text: str) -> str:
@@ -29,6 +33,11 @@ def score(estimate: Bounded) -> str:
     """Such as "72.5% (95% interval 65.2 to 78.9)"."""
     low, high = Number(estimate.low), Number(estimate.high)
     return f"{percent(estimate.value)} (95% interval {low} to {high})"
+
+
+def points(fraction: float) -> str:
+    """Such as "4.6 points"."""
+    return f"{Number(fraction)} points"
 
 
 def span(fractions: Iterable[float]) -> str:

@@ -11,6 +11,9 @@ from bench.store.experiment import Experiment, Selector
 from bench.store.picture import Picture
 from bench.store.result import Result
 
+# The choice that names which of its experiment's `controls` an arm is.
+CONTROL = "control"
+
 
 @dataclass(frozen=True)
 class DataSummary:
@@ -74,7 +77,15 @@ class Arm:
         values = (result.details.get(step, {}).get(name) for result in self.results)
         return [value for value in values if value is not None]
 
+    @property
+    def control(self) -> str | None:
+        """Its name among the experiment's `controls`, if it is one of them."""
+        return self.choices.get(CONTROL) if self.data.role == "control" else None
+
     def matches(self, selector: Selector) -> bool:
+        """Such a control shares choices with the study's arms, so it must be asked for by name."""
+        if self.control and selector and CONTROL not in selector:
+            return False
         return selector.items() <= self.choices.items()
 
     def with_results(self, results: Sequence[Result | None], failure: str | None) -> Self:

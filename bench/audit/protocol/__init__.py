@@ -40,19 +40,32 @@ CHECKS = (
 def audit_sweep(sweep: Sweep) -> tuple[Outcome, ...]:
     """One outcome for each check. A finding covers all arms that have the same fault.
 
-    Demonstrations are checked for leakage alone, and their findings are kept apart.
+    Demonstrations are checked for leakage alone. Their findings are kept apart, and so are those
+    of the experiment's controls.
     """
     shown = tuple(filter(is_demonstration, sweep.arms))
-    others = replace(sweep, arms=tuple(arm for arm in sweep.arms if arm not in shown))
-    return tuple(_outcome(check, others, replace(sweep, arms=shown)) for check in CHECKS)
+    controls = tuple(arm for arm in sweep.arms if arm.control)
+    others = tuple(arm for arm in sweep.arms if arm not in shown + controls)
+    parts = [replace(sweep, arms=arms) for arms in (others, controls, shown)]
+    return tuple(_outcome(check, *parts) for check in CHECKS)
 
 
-def _outcome(check: Check[Sweep], others: Sweep, demonstrations: Sweep) -> Outcome:
-    outcome = check.run(others)
-    if check in LEAKAGE_CHECKS and (planted := check.run(demonstrations).findings):
-        findings = (*outcome.findings, *map(_as_demonstrated, planted))
-        return replace(outcome, findings=findings, skipped=None)
-    return outcome
+def _outcome(check: Check[Sweep], others: Sweep, controls: Sweep, demonstrations: Sweep) -> Outcome:
+    outcome, of_controls = check.run(others), check.run(controls)
+    apart = list(map(in_a_control, of_controls.findings))
+    if check in LEAKAGE_CHECKS:
+        apart += map(_as_demonstrated, check.run(demonstrations).findings)
+    if apart:
+        return replace(outcome, findings=(*outcome.findings, *apart), skipped=None)
+    return of_controls if controls.arms and not others.arms else outcome
+
+
+def in_a_control(finding: Finding) -> Finding:
+    return replace(
+        finding,
+        message=f"This concerns a control, and no arm of the study. {finding.message}",
+        evidence=finding.evidence | {"control": True},
+    )
 
 
 def _as_demonstrated(finding: Finding) -> Finding:

@@ -28,6 +28,11 @@ def is_demonstration(arm: Arm) -> bool:
     return arm.data.role == "demonstration"
 
 
+def has_another_label(arm: Arm) -> bool:
+    """Whether it learns a label that is expected in the data, in place of the study's."""
+    return arm.data.role == "control" and bool(arm.config.get("data", {}).get("site_label"))
+
+
 def rivals(arms: Iterable[Arm]) -> list[list[Arm]]:
     """Sets of two or more arms that share their data source, columns, protocol and splits.
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bench.audit.finding import Check, Finding, Leakage, NotApplicable
+from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise
 from bench.audit.protocol.arms import finished, in_words, key, keys, studied
 from bench.audit.wording import percent, with_interval
 from bench.stats.compare import ALPHA
@@ -62,6 +63,9 @@ def _as_permuted(arms: list[Arm]) -> Iterator[Finding]:
 def _as_guessing(arms: list[Arm], scores: dict[Arm, Estimate]) -> Finding:
     best = max(arms, key=lambda arm: scores[arm].value)
     found, majority = scores[best], majority_rate(best.predictions)
+    trained = [arm for arm in arms if did_not_generalise(arm)]
+    whose = "It" if len(arms) == 1 else f"Each of {len(trained)} of them" if trained[1:] else "One"
+    whose = "Each" if len(trained) == len(arms) > 1 else whose
     return Finding(
         check=CHECK.code,
         severity="warning",
@@ -69,6 +73,8 @@ def _as_guessing(arms: list[Arm], scores: dict[Arm, Estimate]) -> Finding:
             f"In {in_words(arms)}, balanced accuracy is not shown to be above the 50% of "
             f"guessing. {'The highest is' if len(arms) > 1 else 'It is'} {with_interval(found)}. "
             f"Always answering the larger class gives an accuracy of {majority:.1%}."
+            + f" {whose} {NOT_GENERALISED}."
+            * bool(trained)
         ),
         remedy="Claim no predictive power for these arms. More samples would narrow the interval.",
         taxonomy=Leakage.NONE,
@@ -78,7 +84,8 @@ def _as_guessing(arms: list[Arm], scores: dict[Arm, Estimate]) -> Finding:
             "low": found.low,
             "high": found.high,
             "majority_rate": majority,
-        },
+        }
+        | ({"did_not_generalise": list(keys(trained))} if trained else {}),
         arms=keys(arms),
     )
 

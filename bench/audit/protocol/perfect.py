@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from bench.audit.finding import Check, Finding, Leakage
-from bench.audit.protocol.arms import finished, in_words, keys
+from bench.audit.protocol.arms import finished, has_another_label, in_words, keys
 from bench.stats.pool import pool_of
 from bench.stats.selection import accuracy
 from bench.store.sweep import Sweep
 
 
 def find(sweep: Sweep) -> Iterator[Finding]:
-    arms = [arm for arm in finished(sweep) if accuracy(arm.predictions) == 1]
+    perfect = (arm for arm in finished(sweep) if accuracy(arm.predictions) == 1)
+    arms = [arm for arm in perfect if not has_another_label(arm)]
     if not arms:
         return
     samples = [pool_of(arm.predictions).samples for arm in arms]

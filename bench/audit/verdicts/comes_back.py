@@ -1,5 +1,6 @@
 """Does it come back? The printed score against a rerun of the paper's own protocol."""
 
+from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise
 from bench.audit.printed.arithmetic import overlap
 from bench.audit.training import undertrained
 from bench.audit.verdicts.records import Answer, Score, Status
@@ -38,6 +39,8 @@ def comes_back(
         return answer(status, why, no_verdict(withheld))
 
     rerun = f"{heading} is {with_interval(headline.published)} in the rerun"
+    if did_not_generalise(arm):
+        rerun += f", where the network {NOT_GENERALISED}"
     if undertrained(arm):
         return answer(Status.UNDERTRAINED, f"{rerun}, but {UNDERTRAINED}", no_verdict(withheld))
     if printed is None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from bench.audit.finding import Finding, Leakage
-from bench.audit.protocol.arms import key, studied
+from bench.audit.protocol.arms import has_another_label, key, studied
 from bench.audit.verdicts.records import Status
 from bench.paper.schema import Row, Subject, Table
 from bench.stats.predictions import Predictions
@@ -46,7 +46,11 @@ class Reruns:
                 f"it belongs to the experiment {experiment}, which is not in this report"
             )
         selector = arm | {"protocol": protocol}
-        matching = [found for found in self.sweep.arms if found.matches(selector)]
+        matching = [
+            found
+            for found in self.sweep.arms
+            if found.matches(selector) and not has_another_label(found)
+        ]
         if not matching:
             return Missing(f"this sweep has no {protocol} arm for it")
         if len(matching) > 1:

@@ -7,9 +7,9 @@ from bench.cli.sweep.composer import Composer
 from bench.cli.sweep.request import Axes
 from bench.errors import InputError
 from bench.store.experiment import Control
+from bench.store.sweep import CONTROL
 from bench.wording import listed
 
-AXIS = "control"
 # A control may have its own option in these groups. It then takes only overrides that fit it.
 _GROUPS = ("data", "model")
 _MODEL_STEPS = ("scale", "select")
@@ -24,9 +24,9 @@ def take_chosen(
     """
     swept = {key for point in points for key in point} - {"protocol", "data"}
     picks_arms = not swept.isdisjoint(axes)
-    if not controls or AXIS not in axes:
+    if not controls or CONTROL not in axes:
         return ([] if picks_arms else list(controls)), False
-    names = [name for name in axes.pop(AXIS) if name != "null"]
+    names = [name for name in axes.pop(CONTROL) if name != "null"]
     known = [control.name for control in controls]
     for name in names:
         if name not in known:

@@ -16,7 +16,7 @@ from bench.errors import InputError
 from bench.paper.load import shipped_papers
 from bench.records import parse
 from bench.store.experiment import Control, Experiment
-from bench.store.sweep import Change
+from bench.store.sweep import CONTROL, Change
 
 # A budget's other entries are settings, which the report lists where they are not the paper's.
 _BUDGET_LABELS = ("data", "cost", "protocols")
@@ -93,7 +93,7 @@ def design_sweep(request: Request, composer: Composer) -> Design:
     for_controls = {key: axes[key] for key in axes if key == "data" or key not in swept}
     for control in chosen:
         found = controls.control_points(control, for_controls, protocols, composer)
-        if not found and controls.AXIS in request.axes:
+        if not found and CONTROL in request.axes:
             raise InputError(
                 f"control={control.name} does not apply to this data, protocol or setting."
             )
@@ -191,7 +191,7 @@ def _control_arm(
     named = {key for key in point if any(other[key] != point[key] for other in siblings)}
     arm = _arm(point, named, [*shared, *controls.leftovers(point, shared, composer)], composer)
     name = f"{control.name}/{arm.name}" if named - {"protocol"} else control.name
-    choices = arm.choices | {controls.AXIS: control.name}
+    choices = arm.choices | {CONTROL: control.name}
     return replace(arm, name=name, choices=choices, is_control=True)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bench.audit.protocol.arms import is_demonstration
+from bench.audit.protocol.arms import has_another_label, is_demonstration
 from bench.report.analysis import Analysis
 from bench.report.cells import Cell, Number, score_cell
 from bench.report.figures import Forest, Mark
@@ -25,7 +25,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         return
     forest, table = _forest(analysis), score_table(analysis, "Scores of every arm", FULL)
     # Beside a paper's tables these are detail, unless they have controls, which those lack.
-    has_controls = any(arm.data.role == "control" for arm in analysis.scores)
+    has_controls = any(arm.data.role == "control" and not arm.control for arm in analysis.scores)
     if forest.marks:
         yield Folded(forest.title, (forest,)) if analysis.verdicts else forest
     yield Folded(table.title, (table,)) if analysis.verdicts and not has_controls else table
@@ -40,9 +40,9 @@ def score_table(analysis: Analysis, title: str, metrics: Sequence[str]) -> Table
     notes = ("In %, with 95% intervals.", *analysis.interval_notes(metrics))
     stands_in = main_data(analysis.sweep).kind == "stand-in"
     is_about_autism = bool(analysis.verdicts) and not (analysis.sweep.own_data or stands_in)
-    return Table(
-        title, columns, groups, notes + ("Autism is the positive class.",) * is_about_autism
-    )
+    but = ", except where the label is the site" * any(map(has_another_label, analysis.sweep.arms))
+    positive = (f"Autism is the positive class{but}.",) * is_about_autism
+    return Table(title, columns, groups, notes + positive)
 
 
 def _row(analysis: Analysis, arm: Arm, name: str, metrics: Sequence[str]) -> tuple[Cell, ...]:
@@ -51,7 +51,7 @@ def _row(analysis: Analysis, arm: Arm, name: str, metrics: Sequence[str]) -> tup
     scores = analysis.scores[arm]
     found = (scores.metrics.get(metric) for metric in metrics)
     return (
-        f"{name} (undertrained)" if scores.undertrained else name,
+        f"{name} ({scores.remark})" if scores.remark else name,
         *(score_cell(estimate) for estimate in found),
         Number(scores.majority),
     )
@@ -59,12 +59,11 @@ def _row(analysis: Analysis, arm: Arm, name: str, metrics: Sequence[str]) -> tup
 
 def accuracy_mark(analysis: Analysis, arm: Arm, label: str, group: str) -> Mark:
     scores = analysis.scores[arm]
-    note = "undertrained" * scores.undertrained
-    return Mark(label, Number.of(scores.accuracy), scores.majority, group, note)
+    return Mark(label, Number.of(scores.accuracy), scores.majority, group, scores.remark)
 
 
 def _forest(analysis: Analysis) -> Forest:
-    results = (arm for arm in analysis.scores if not is_demonstration(arm))
+    results = (arm for arm in analysis.scores if not is_demonstration(arm) and not arm.control)
     marks = (
         accuracy_mark(analysis, arm, name, heading)
         for heading, names in analysis.names.grouped(results)

@@ -68,11 +68,13 @@ def _note(finding: Finding, title: str, analysis: Analysis | None) -> FindingNot
 
 def _arms(finding: Finding, analysis: Analysis) -> str:
     """By one choice where that picks out just these arms, such as a set of columns."""
-    everyone = analysis.sweep.arms
-    arms = [arm for arm in everyone if key(arm) in finding.arms]
+    arms = [arm for arm in analysis.sweep.arms if key(arm) in finding.arms]
+    everyone = [arm for arm in analysis.sweep.arms if not arm.control]
     if len(arms) > 2:
-        if len(arms) == len(everyone):
+        if len(arms) == len(analysis.sweep.arms):
             return f"All {len(arms)}"
+        if arms == everyone:
+            return f"All {len(arms)} of the study"
         for choice in ("protocol", *differing(everyone)):
             values = dict.fromkeys(arm.choices.get(choice) for arm in arms)
             taking = [arm for arm in everyone if arm.choices.get(choice) in values]

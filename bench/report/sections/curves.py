@@ -75,7 +75,8 @@ def _learning(analysis: Analysis, arm: Arm, measure: str) -> Panel | None:
         if np.isfinite(mean).any():
             lines.append(_line(label, np.arange(len(mean)), mean))
     kept = sorted({fit["best_epoch"] for fit in fits if fit.get("best_epoch")})
-    notes = ["Undertrained."] * analysis.scores[arm].undertrained
+    remark = analysis.scores[arm].remark
+    notes = [f"{remark.capitalize()}."] * bool(remark)
     notes += [f"Epoch kept: {', '.join(map(str, kept))}"] * bool(kept)
     return Panel(analysis.names.in_full(arm), tuple(lines), " ".join(notes)) if lines else None
 

@@ -9,7 +9,8 @@ from bench.report.analysis import Analysis
 from bench.report.cells import Cell, Number
 from bench.report.figures import Stair, Waterfall
 from bench.report.model import Block, Folded, Paragraph, Table
-from bench.report.wording import score
+from bench.report.wording import PICKED_NOTE, score
+from bench.stats.compare import Difference
 from bench.wording import listed
 
 
@@ -46,48 +47,65 @@ def climb_blocks(analysis: Analysis, climb: Climb) -> Iterator[Block]:
     yield Waterfall(
         title=climb.title,
         caption=_caption(climb),
-        stairs=tuple(map(_stair, climb.steps)),
+        stairs=tuple(_stair(step, climb) for step in climb.steps),
         majority=climb.majority,
-        beside=_stair(climb.literal) if climb.literal else None,
+        beside=_stair(climb.literal, climb) if climb.literal else None,
     )
     yield Folded("The steps as a table", (_table(analysis, climb),))
 
 
-def _stair(step: Step) -> Stair:
-    change = Number.of(step.change, "points") if step.change else None
+def _stair(step: Step, climb: Climb) -> Stair:
+    level = Number(step.estimate.value) if step.picked_on_test else Number.of(step.estimate)
+    change = None
+    if step.change:
+        change = _change(step.change, step, climb.steps[climb.steps.index(step) - 1])
     label = f"{step.label} (undertrained)" if step.undertrained else step.label
-    return Stair(label, Number.of(step.estimate), change)
+    return Stair(label, level, change)
+
+
+def _change(change: Difference, *between: Step) -> Number:
+    if any(step.picked_on_test for step in between):
+        return Number(change.value, "points")
+    return Number.of(change, "points")
 
 
 def _caption(climb: Climb) -> str:
+    first, last = climb.steps[0], climb.steps[-1]
+    left = percent(last.estimate.value) if last.picked_on_test else score(last.estimate)
     sentences = [
-        f"The last step leaves {score(climb.steps[-1].estimate)}, against a majority rate of "
-        f"{percent(climb.majority)}."
+        f"The last step leaves {left}, against a majority rate of {percent(climb.majority)}."
     ]
     if climb.total:
-        total = Number.of(climb.total, "points")
-        sentences.append(f"The whole change is {total.text} points {total.interval}.")
+        total = _change(climb.total, first, last)
+        sentences.append(f"The whole change is {total.text} points {total.interval}".strip() + ".")
     if climb.literal:
         sentences.append(
             "The hollow bar is on the paper's own splits, so no step is paired with it."
         )
-    return " ".join(sentences)
+    return " ".join([*sentences, *_picked(climb)])
+
+
+def _picked(climb: Climb) -> list[str]:
+    steps = filter(None, (climb.literal, *climb.steps))
+    return [PICKED_NOTE] * any(step.picked_on_test for step in steps)
 
 
 def _table(analysis: Analysis, climb: Climb) -> Table:
     rows: list[list[Cell]] = []
     for step in filter(None, (climb.literal, *climb.steps)):
-        stair = _stair(step)
+        stair = _stair(step, climb)
+        is_tested = stair.change is not None and bool(stair.change.interval)
         blank = "unpaired" if step is climb.literal else ""
         rows.append(
             [
                 stair.label,
                 stair.level,
                 stair.change or blank,
-                Number(step.change.p, "p") if step.change else "",
+                Number(step.change.p, "p") if step.change and is_tested else "",
                 listed(map(analysis.names.in_full, step.arms)),
             ]
         )
     columns = ["Step", "Accuracy (%)", "Change (points)", "p", "Arm"]
     note = f"Brackets hold 95% intervals. The majority rate is {percent(climb.majority)}."
-    return Table.of(f"Ladder: {climb.title}", columns, rows, [note, "The order of steps matters."])
+    notes = [note, "The order of steps matters.", *_picked(climb)]
+    return Table.of(f"Ladder: {climb.title}", columns, rows, notes)

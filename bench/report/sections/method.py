@@ -6,7 +6,7 @@ from typing import Any
 from bench.report.analysis import Analysis
 from bench.report.model import Block, Bullets, Facts, Folded, Heading, Paragraph, Table
 from bench.report.roles import leading
-from bench.store.sweep import Arm, Sweep
+from bench.store.sweep import CONTROL, Arm, Sweep
 from bench.wording import counted, listed
 
 _STEPS = {"scale": "scaling", "select": "selection", "fit": "fitting"}
@@ -32,13 +32,25 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     )
     for name, kind, n, positives in sources:
         yield Paragraph(f"{name}: {counted(n, 'sample')} of {kind} data, {positives:,} positive.")
-    if notes := tuple(dict.fromkeys(note for arm in sweep.arms for note in arm.data.notes)):
+    notes = tuple(dict.fromkeys(n for arm in sweep.arms if not arm.control for n in arm.data.notes))
+    if notes:
         yield Bullets(notes)
+    for name, own in _control_notes(analysis, notes).items():
+        yield Folded(f"Data of the control “{name}”", (Bullets(own),))
     facts = (
         (name.capitalize(), "; ".join(map(str, value)) if isinstance(value, list) else str(value))
         for name, value in provenance(sweep).items()
     )
     yield Folded("Provenance", (Facts(tuple(fact for fact in facts if fact[1])),))
+
+
+def _control_notes(analysis: Analysis, told: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    """What is true of a control's data alone."""
+    return {
+        analysis.names.choice(CONTROL, arm.control): own
+        for arm in analysis.sweep.arms
+        if arm.control and (own := tuple(note for note in arm.data.notes if note not in told))
+    }
 
 
 def provenance(sweep: Sweep) -> dict[str, Any]:
@@ -70,8 +82,10 @@ def _protocols(analysis: Analysis) -> Iterator[tuple[str, str]]:
     by_protocol: dict[str, list[Arm]] = {}
     for arm in analysis.scores:
         by_protocol.setdefault(arm.protocol, []).append(arm)
-    for protocol, arms in by_protocol.items():
-        sentences = [f"Named {protocol}; {counted(len(arms), 'arm')}."]
+    for protocol, everyone in by_protocol.items():
+        arms = [arm for arm in everyone if not arm.control] or everyone
+        controls = f" and {counted(len(everyone) - len(arms), 'control')}" * (arms != everyone)
+        sentences = [f"Named {protocol}; {counted(len(arms), 'arm')}{controls}."]
         sentences += dict.fromkeys(map(_splits, arms))
         on_all = [
             word

@@ -1,0 +1,91 @@
+"""What picking the best epoch on the test set would add, beside picking the best arm."""
+
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import numpy as np
+
+from bench.audit.protocol.arms import rivals, studied
+from bench.stats.intervals import Estimate
+from bench.stats.predictions import Predictions
+from bench.stats.selection import accuracy, optimism
+from bench.store.sweep import Arm, Sweep
+
+
+@dataclass(frozen=True)
+class Course:
+    """An arm's test accuracy after each epoch, and that of the epoch which its fit kept."""
+
+    arm: Arm
+    accuracies: tuple[float, ...]
+    kept: float
+
+    @property
+    def best_epoch(self) -> int:
+        """Counted from 1; the first, if several tie."""
+        return int(np.argmax(self.accuracies)) + 1
+
+    @property
+    def best(self) -> float:
+        return max(self.accuracies)
+
+
+@dataclass(frozen=True)
+class Picking:
+    """Arms on the same splits. A maximum has no interval, as it is no estimate of anything.
+
+    Attributes
+    ----------
+    corrected : the accuracy to expect on new samples of the arm and epoch that were picked.
+    """
+
+    courses: tuple[Course, ...]
+    corrected: Estimate
+
+    @property
+    def neither(self) -> float:
+        """The mean over the arms, each at the epoch that it kept."""
+        return fmean(course.kept for course in self.courses)
+
+    @property
+    def epoch_alone(self) -> float:
+        """The mean over the arms, each at its best epoch."""
+        return fmean(course.best for course in self.courses)
+
+    @property
+    def arm_alone(self) -> Course:
+        return max(self.courses, key=lambda course: course.kept)
+
+    @property
+    def both(self) -> Course:
+        return max(self.courses, key=lambda course: course.best)
+
+
+def pickings(sweep: Sweep) -> tuple[Picking, ...]:
+    """One for each set of rivals that recorded their epochs, and for each such arm alone."""
+    arms = [arm for arm in studied(sweep.select({})) if by_epoch(arm)]
+    sets = rivals(arms)
+    sets += [[arm] for arm in arms if not any(arm in others for others in sets)]
+    return tuple(_picking(each, sweep.seed) for each in sets)
+
+
+def by_epoch(arm: Arm) -> list[list[Predictions]]:
+    """The arm's predictions after each epoch that all its splits reached."""
+    splits = [
+        [] if result.by_epoch is None else [_answering(result.test, row) for row in result.by_epoch]
+        for result in arm.results
+    ]
+    return [list(epoch) for epoch in zip(*splits, strict=False)]
+
+
+def _answering(split: Predictions, predicted: np.ndarray) -> Predictions:
+    return replace(split, predicted=predicted, scores=predicted.astype(float), permuted=None)
+
+
+def _picking(arms: list[Arm], seed: int) -> Picking:
+    epochs = {arm: by_epoch(arm) for arm in arms}
+    courses = (
+        Course(arm, tuple(map(accuracy, epochs[arm])), accuracy(arm.predictions)) for arm in arms
+    )
+    candidates = [splits for arm in arms for splits in epochs[arm]]
+    return Picking(tuple(courses), optimism(candidates, seed).corrected)
