@@ -145,6 +145,7 @@ def _leakage(record: Record) -> Iterator[Text]:
         if finding["severity"] in checks and finding["taxonomy"] != Leakage.NONE:
             on_purpose = bool(finding["arms"]) and demonstrations.issuperset(finding["arms"])
             remark = " (in the demonstration)" * on_purpose
+            remark += " (in a control)" * bool(finding["evidence"].get("control"))
             checks[finding["severity"]].append(finding["check"] + remark)
     found = [
         f"{severity}s from {listed(codes, limit=len(codes))}"

@@ -58,12 +58,12 @@ def _label(analysis: Analysis, run: ControlRun) -> Answer:
             "come from the model, its budget or the preparation of the data."
         )
         return Answer(question, "not shown", "open", " ".join(sentences))
-    sentences.append("So the model, its training and the preparation of the data work.")
+    sentences.append("So the model can learn from these data, as prepared and with this budget.")
     if beside.base and not analysis.scores[beside.base].beats_chance:
         sentences.append(
-            "They find no such signal for the study's own label "
-            f"({percent(analysis.scores[beside.base].accuracy.value)}), which may be weaker or of "
-            "another kind."
+            "It shows no such skill on the study's own label "
+            f"({percent(analysis.scores[beside.base].accuracy.value)}), whose signal may be weaker "
+            "or of another kind."
         )
     return Answer(question, "yes", "good", " ".join(sentences))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bench.audit.finding import Check, Finding, Leakage, NotApplicable
 from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise
 from bench.audit.protocol.arms import finished, in_words, key, keys, studied
-from bench.audit.wording import percent, with_interval
+from bench.audit.wording import capitalised, percent, with_interval
 from bench.stats.compare import ALPHA
 from bench.stats.intervals import Estimate, estimate, is_above_chance
 from bench.stats.metrics import majority_rate
@@ -64,8 +64,7 @@ def _as_guessing(arms: list[Arm], scores: dict[Arm, Estimate]) -> Finding:
     best = max(arms, key=lambda arm: scores[arm].value)
     found, majority = scores[best], majority_rate(best.predictions)
     trained = [arm for arm in arms if did_not_generalise(arm)]
-    whose = "It" if len(arms) == 1 else f"Each of {len(trained)} of them" if trained[1:] else "One"
-    whose = "Each" if len(trained) == len(arms) > 1 else whose
+    some = "" if trained == arms else f"In {len(trained)} of these arms, "
     return Finding(
         check=CHECK.code,
         severity="warning",
@@ -73,7 +72,7 @@ def _as_guessing(arms: list[Arm], scores: dict[Arm, Estimate]) -> Finding:
             f"In {in_words(arms)}, balanced accuracy is not shown to be above the 50% of "
             f"guessing. {'The highest is' if len(arms) > 1 else 'It is'} {with_interval(found)}. "
             f"Always answering the larger class gives an accuracy of {majority:.1%}."
-            + f" {whose} {NOT_GENERALISED}."
+            + f" {capitalised(f'{some}the network')} {NOT_GENERALISED}."
             * bool(trained)
         ),
         remedy="Claim no predictive power for these arms. More samples would narrow the interval.",

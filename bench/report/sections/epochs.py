@@ -19,7 +19,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     yield Paragraph(
         f"{stated} We scored the test set with the model of every epoch, after training had ended. "
         "This shows what picking an epoch by those scores would add. It is no evidence that anyone "
-        "did so, and no other score in this report is picked that way.".strip()
+        "did so, and it changes no other score in this report.".strip()
     )
     for picking in analysis.pickings:
         heading, names = analysis.names.among([course.arm for course in picking.courses])
