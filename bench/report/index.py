@@ -21,9 +21,10 @@ from bench.report.sections.audit import outcome_blocks
 from bench.report.summary import PaperSummary, TableSummary, summarise
 from bench.report.wording import span
 from bench.stats.intervals import Estimate
-from bench.wording import counted
+from bench.store.sweep import Change
+from bench.wording import counted, listed
 
-# The fullest run of an experiment speaks for it.
+# The fullest run of an experiment speaks for it; of equals, the one in the folder of its name.
 _PROFILES = ("demo", "quick", "paper")
 
 
@@ -37,6 +38,7 @@ class Run:
     profile: str
     own_data: bool
     caveat: str
+    changes: tuple[Change, ...]
     notices: tuple[Notice, ...]
     answers: tuple[Answer, ...]
     verdicts: PaperSummary | None
@@ -48,13 +50,12 @@ def write_index(folder: Path) -> Path:
     sections, glance, used = [], [], []
     for name in shipped_papers():
         unrun = judge(None, load_paper(name))
-        own = _fullest(
-            [r for r in runs if r.verdicts and r.verdicts.paper == name and not r.own_data]
-        )
+        reruns = [r for r in runs if r.verdicts and r.verdicts.paper == name and not r.own_data]
+        own = _fullest(reruns)
         tables = [_latest(table, own) for table in summarise(unrun).tables]
-        sections.append(Section(unrun.paper.title, tuple(_paper(unrun, tables, own))))
+        sections.append(Section(unrun.paper.title, tuple(_paper(unrun, tables, own, reruns))))
         glance.append((unrun.paper.title, tables))
-        used += own
+        used += reruns
     sections.insert(0, Section("At a glance", tuple(_glance(glance))))
     if others := [run for run in runs if run not in used]:
         sections.append(Section("Other reports", tuple(map(_link, others))))
@@ -76,8 +77,9 @@ def _read(path: Path) -> Run:
 
 
 def _fullest(runs: Sequence[Run]) -> list[Run]:
-    def fullness(run: Run) -> tuple[int, bool]:
-        return _PROFILES.index(run.profile) if run.profile in _PROFILES else 0, not run.caveat
+    def fullness(run: Run) -> tuple[int, bool, bool]:
+        profile = _PROFILES.index(run.profile) if run.profile in _PROFILES else 0
+        return profile, not run.caveat, run.folder == run.experiment
 
     return list({run.experiment: run for run in sorted(runs, key=fullness)}.values())
 
@@ -129,8 +131,12 @@ def _answers(table: TableSummary, caveat: str) -> tuple[Cell, ...]:
 
 
 def _paper(
-    unrun: Verdicts, tables: Sequence[tuple[TableSummary, str]], runs: Sequence[Run]
+    unrun: Verdicts,
+    tables: Sequence[tuple[TableSummary, str]],
+    runs: Sequence[Run],
+    reruns: Sequence[Run],
 ) -> Iterator[Block]:
+    """`runs` are those of the paper's `reruns` whose scores are shown."""
     if not runs:
         yield Paragraph(
             "No rerun of this paper has a report here. Its printed figures are audited."
@@ -139,6 +145,10 @@ def _paper(
         yield _link(run)
         yield from run.notices
         yield from run.answers
+        for other in reruns:
+            if other.experiment == run.experiment and other is not run:
+                yield _link(other, "Another run")
+                yield Paragraph(_beside(other, run))
     for table, caveat in tables:
         shown = overview_table(table)
         yield replace(shown, title=f"{shown.title} (ours: {caveat.lower()})") if caveat else shown
@@ -163,6 +173,24 @@ def _paper(
     yield Folded("The audit of the printed figures", tuple(outcome_blocks(unrun.printed)))
 
 
-def _link(run: Run) -> Link:
+def _beside(other: Run, shown: Run) -> str:
+    """How a second run of an experiment differs from the one whose scores are shown."""
+
+    def settings(run: Run) -> dict[str, str]:
+        full = {c.setting: c.paper_value or "its default" for c in (*other.changes, *shown.changes)}
+        return {"profile": run.profile} | full | {c.setting: c.value for c in run.changes}
+
+    ours = settings(shown)
+    differences = [
+        f"{setting} = {value} (not {ours[setting]})"
+        for setting, value in settings(other).items()
+        if value != ours[setting]
+    ]
+    sentence = f"This page's scores and verdicts come from {shown.folder}, not from {other.folder}"
+    return f"{sentence}, which has {listed(differences)}." if differences else f"{sentence}."
+
+
+def _link(run: Run, what: str = "Full report") -> Link:
     about = run.caveat.lower() or f"profile {run.profile}"
-    return Link(f"Full report: {run.title} ({about})", f"{run.folder}/report.html")
+    where = "" if run.folder == run.experiment else f", in {run.folder}"
+    return Link(f"{what}: {run.title} ({about}){where}", f"{run.folder}/report.html")

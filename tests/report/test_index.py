@@ -8,6 +8,7 @@ from bench.paper.load import load_paper, shipped_papers
 from bench.report.build import build_report
 from bench.report.index import write_index
 from bench.report.write import write_report
+from bench.store.sweep import Change
 from tests.report.studies import shipped_sweep
 
 
@@ -43,6 +44,24 @@ def test_the_fullest_run_speaks_for_its_tables(tmp_path):
     assert "kernel sizes (ours: derived data)" in text
     links = re.findall(r'href="\./([^"]*)/report.html"', path.read_text(encoding="utf-8"))
     assert links == ["c%20d", "a", "b"]
+
+
+def test_a_second_run_of_an_experiment_is_told_apart_and_not_counted(tmp_path):
+    def index_with(folder, *changes):
+        sweep = shipped_sweep("cnng_ablation", n=50, positives=20, profile="quick", changes=changes)
+        write_report(build_report(sweep), tmp_path / folder)
+        return write_index(tmp_path).read_text(encoding="utf-8")
+
+    epochs = Change("epochs", "20", "50")
+    alone = index_with("cnng_ablation", epochs, Change("side", "14", "28"))
+    both = index_with("cnng_ablation_28", epochs)
+    added = [line for line in both.splitlines() if line not in alone.splitlines()]
+    assert len(both.splitlines()) - len(alone.splitlines()) == 2
+    assert "2 reports" in added[0]
+    assert re.search("cnng_ablation_28/report.html.>Another run: .*, in cnng_ablation_28", added[1])
+    assert added[2].endswith(
+        "come from cnng_ablation, not from cnng_ablation_28, which has side = 28 (not 14).</p>"
+    )
 
 
 @pytest.mark.parametrize("content", ["", "[]", "{}", '{"format": 99}', '{"format": 1}'])
