@@ -11,7 +11,10 @@ import numpy as np
 
 from bench.stats.predictions import Predictions
 from bench.store.experiment import Experiment
+from bench.store.keys import digest
+from bench.store.manifest import write_manifest
 from bench.store.result import Result
+from bench.store.store import Store
 from bench.store.sweep import Arm, DataSummary, Sweep
 
 
@@ -138,3 +141,14 @@ def make_sweep(*arms, experiment=None, profile="quick", **fields):
     """A sweep of these arms. `fields` are those of `Sweep`."""
     experiment = experiment or Experiment("example", "An example")
     return Sweep(experiment, profile, tuple(arms), **fields)
+
+
+def stored(sweep, folder):
+    """Write the sweep to `folder`, and its results to the store beside it."""
+    store, keys = Store(folder.parent), []
+    for arm in sweep.arms:
+        keys.append([digest([arm.protocol, arm.name, r.repeat, r.fold]) for r in arm.results])
+        for key, result in zip(keys[-1], arm.results, strict=True):
+            store.put(key, result)
+    write_manifest(sweep, keys, folder)
+    return folder

@@ -14,8 +14,9 @@ python -m bench +experiment=NAME -m [profile=demo|quick|paper] [data_dir=DIR] [o
                 [--config-dir DIR] [--cfg]
     Run a sweep of the experiment's arms (each a model, its data and a protocol), and write a
     report. KEY=VALUE is any Hydra override. --cfg prints each arm's config instead.
-python -m bench report DIR
-    Rebuild a sweep's report from stored results, or index a folder of published reports.
+python -m bench report DIR [--to FOLDER]
+    Rebuild a sweep's report from stored results, or a folder of published reports and its index.
+    --to writes the report and its predictions to a folder that stands alone, for publishing.
 python -m bench audit FILE --target COLUMN [--group COLUMN] [--json]
     Check a table for leakage.
 python -m bench audit-paper NAME_OR_YAML [--json]

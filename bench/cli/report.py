@@ -1,16 +1,20 @@
-"""`python -m bench report DIR`."""
+"""`python -m bench report DIR [--to FOLDER]`."""
 
 import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.console import console
 from bench.errors import InputError
+from bench.paths import user_path
 from bench.report.build import build_report
 from bench.report.index import write_index
 from bench.report.model import Report
 from bench.report.terminal import print_report
+from bench.report.wording import printable
 from bench.report.write import write_report
-from bench.store.manifest import MANIFEST, read_sweep
+from bench.store.manifest import MANIFEST, PREDICTIONS, needs_store, read_sweep
+from bench.store.standalone import write_standalone
 from bench.store.sweep import Sweep
 
 
@@ -25,26 +29,57 @@ class Published:
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser("python -m bench report")
+    parser = argparse.ArgumentParser(
+        "python -m bench report", description="Rebuild reports from stored predictions."
+    )
     parser.add_argument(
         "folder",
         type=Path,
-        help="a sweep's folder; the folder that holds several; or one of NAME/report.json files",
+        help="a sweep's folder, or a folder of several. One of published reports gets an index too",
     )
-    folder = parser.parse_args(arguments).folder
-    sweeps = sorted(manifest.parent for manifest in folder.glob(f"*/{MANIFEST}"))
-    if not sweeps and any(folder.glob("*/report.json")):
-        print(write_index(folder))
-        return 0
+    parser.add_argument(
+        "--to",
+        type=user_path,
+        metavar="FOLDER",
+        help="write one sweep's report there, with its predictions, so that it needs no store",
+    )
+    options = parser.parse_args(arguments)
+    return _rebuild(options.folder) if options.to is None else _copy(options.folder, options.to)
+
+
+def _rebuild(folder: Path) -> int:
+    sweeps = _sweeps_in(folder)
+    if not sweeps and not any(folder.glob("*/report.json")):
+        return show(publish(read_sweep(folder), folder))
     status, unreadable = 0, []
-    for sweep in sweeps or [folder]:
+    for sweep in sweeps:
         try:
             status = max(status, show(publish(read_sweep(sweep), sweep)))
         except InputError as error:
             unreadable.append(str(error))
     if unreadable:
         raise InputError("\n".join(unreadable))
+    if not any(map(needs_store, sweeps)):
+        print(write_index(folder))
     return status
+
+
+def _copy(source: Path, target: Path) -> int:
+    if sweeps := _sweeps_in(source):
+        raise InputError(f"--to takes one sweep's folder, such as {sweeps[-1]}.")
+    write_standalone(source, target)
+    archive = target / PREDICTIONS
+    size = f"{archive.stat().st_size / 1000:,.0f} kB"
+    notice = f"{archive} ({size}) holds every sample's id, label, group, site and predictions."
+    console.print(printable(notice), soft_wrap=True)
+    # From the copy, so that a rebuild gives the same report.
+    return show(publish(read_sweep(target), target))
+
+
+def _sweeps_in(folder: Path) -> list[Path]:
+    """A folder that has lost its manifest counts, so that it is named and not passed over."""
+    files = (path for name in (MANIFEST, PREDICTIONS) for path in folder.glob(f"*/{name}"))
+    return sorted({path.parent for path in files})
 
 
 def publish(sweep: Sweep, folder: Path) -> Published:

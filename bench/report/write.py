@@ -1,9 +1,11 @@
 """A report's files."""
 
 import json
+import math
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from bench.files import write_text
 from bench.report.findings import jsonable
@@ -30,6 +32,8 @@ def write_report(report: Report, folder: Path) -> Path:
         files[f"tables/{name}.csv"] = table_csv(table, report.caveat)
         files[f"tables/{name}.tex"] = table_latex(table, report.caveat)
 
+    if _differs_only_by_rounding(folder / "report.json", files["report.json"]):
+        del files["report.json"]
     stale = _earlier_tables(folder) - tables.keys()
     for name, text in files.items():
         write_text(folder / name, text)
@@ -44,3 +48,18 @@ def _earlier_tables(folder: Path) -> set[str]:
     with suppress(OSError, ValueError, KeyError, TypeError):
         return set(json.loads((folder / "report.json").read_bytes())["tables"])
     return set()
+
+
+def _differs_only_by_rounding(path: Path, text: str) -> bool:
+    """Another processor gives other last digits, which are no reason to change a committed file."""
+    with suppress(OSError, ValueError):
+        (old, before), (new, after) = _floats_apart(path.read_bytes()), _floats_apart(text)
+        pairs = zip(before, after, strict=True)
+        return old == new and all(math.isclose(a, b, abs_tol=1e-14) for a, b in pairs)
+    return False
+
+
+def _floats_apart(text: str | bytes) -> tuple[Any, list[float]]:
+    """The JSON with None for each float, and the floats."""
+    floats: list[float] = []
+    return json.loads(text, parse_float=lambda digits: floats.append(float(digits))), floats

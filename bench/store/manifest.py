@@ -1,8 +1,12 @@
-"""`sweep.json`: a sweep without its results, and the keys under which the store holds them."""
+"""`sweep.json`: a sweep without its results, and the keys under which they are held.
+
+They are in the store beside the sweep's folder. A folder that stands alone has them in an archive.
+"""
 
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +14,17 @@ from typing import Any
 from bench.errors import InputError
 from bench.files import write_text
 from bench.records import parse
+from bench.store.archive import read_archive
 from bench.store.experiment import Experiment
+from bench.store.keys import digest
 from bench.store.parquet import FORMAT, plain, require_known_format
+from bench.store.result import Result
 from bench.store.store import Store
 from bench.store.sweep import Arm, Change, DataSummary, LeftOut, Sweep
 
 MANIFEST = "sweep.json"
 OWN_PAPER = "paper.yaml"
+PREDICTIONS = "predictions.tar.xz"
 
 
 def write_manifest(sweep: Sweep, keys: Sequence[Sequence[str]], folder: Path) -> None:
@@ -44,8 +52,21 @@ def write_manifest(sweep: Sweep, keys: Sequence[Sequence[str]], folder: Path) ->
     write_text(folder / MANIFEST, json.dumps(manifest, indent=1, default=plain))
 
 
+def predictions_entry(manifest: dict[str, Any], checksum: str) -> dict[str, str]:
+    """What ties a manifest to its archive: the archive's content, and which arm has which keys."""
+    arms = [[arm["protocol"], arm["name"], arm["keys"]] for arm in manifest["arms"]]
+    return {"sha256": checksum, "arms": digest(arms)}
+
+
+def needs_store(folder: Path) -> bool:
+    """Whether `folder` holds a sweep whose results are in a store."""
+    with suppress(OSError, ValueError, TypeError):
+        return "predictions" not in json.loads((folder / MANIFEST).read_bytes())
+    return False
+
+
 def read_sweep(folder: Path) -> Sweep:
-    """The sweep in `folder`, with the results from the store beside it."""
+    """The sweep in `folder`, with its results."""
     path = folder / MANIFEST
     if not path.is_file():
         raise InputError(f"{folder} is not a sweep's folder: it has no {MANIFEST}.")
@@ -60,7 +81,7 @@ def read_sweep(folder: Path) -> Sweep:
 
 
 def _sweep(manifest: dict[str, Any], folder: Path) -> Sweep:
-    store = Store(folder.resolve().parent)
+    get = _archived(manifest, folder) if "predictions" in manifest else _stored(folder)
     experiment = parse(Experiment, manifest.pop("experiment"), "experiment")
     if experiment.paper == OWN_PAPER:
         experiment = replace(experiment, paper=str(folder / OWN_PAPER))
@@ -69,9 +90,28 @@ def _sweep(manifest: dict[str, Any], folder: Path) -> Sweep:
     for entry in manifest.pop("arms"):
         keys, summary = entry.pop("keys"), data[entry.pop("data")]
         arm = Arm(data=summary, **entry)
-        arms.append(arm.with_results([store.get(key) for key in keys], arm.failure))
-    if not store.root.is_dir():
-        raise InputError(f"The results of {folder} belong in {store.root}, which is missing.")
+        arms.append(arm.with_results([get(key) for key in keys], arm.failure))
     changes = tuple(parse(Change, change, "changes") for change in manifest.pop("changes"))
     left_out = parse(tuple[LeftOut, ...], manifest.pop("left_out", ()), "left_out")
     return Sweep(experiment, arms=tuple(arms), changes=changes, left_out=left_out, **manifest)
+
+
+def _stored(folder: Path) -> Callable[[str], Result | None]:
+    store = Store(folder.resolve().parent)
+    if not store.root.is_dir():
+        raise InputError(
+            f"The results of {folder} belong in {store.root}, which is missing. To move a sweep "
+            "away from its store, use `python -m bench report SWEEP --to FOLDER`."
+        )
+    return store.get
+
+
+def _archived(manifest: dict[str, Any], folder: Path) -> Callable[[str], Result | None]:
+    results, checksum = read_archive(folder / PREDICTIONS)
+    if manifest.pop("predictions") != predictions_entry(manifest, checksum):
+        raise InputError(
+            f"{folder / PREDICTIONS} does not match {folder / MANIFEST}: one is from another "
+            "sweep, or the arms were edited. Write the folder again with "
+            "`python -m bench report SWEEP --to FOLDER`."
+        )
+    return results.get

@@ -40,6 +40,16 @@ def plain(value: Any) -> Any:
 
 
 def write_result(result: Result, path: Path) -> None:
+    content = to_parquet(result)
+    with atomic(path) as partial:
+        partial.write_bytes(content)
+
+
+def read_result(path: Path) -> Result:
+    return from_parquet(path.read_bytes(), path)
+
+
+def to_parquet(result: Result, compression: str = "snappy") -> bytes:
     n = len(result.ids)
     columns = {"id": result.ids, "label": result.labels}
     optional = {"group": result.groups, "copy": result.copies, "site": result.sites}
@@ -59,19 +69,20 @@ def write_result(result: Result, path: Path) -> None:
     if result.by_epoch is not None:
         metadata["by_epoch"] = ["".join(map(str, row)) for row in result.by_epoch.tolist()]
     table, sink = pa.table(columns), pa.BufferOutputStream()
-    with pq.ParquetWriter(sink, table.schema, store_schema=False, write_statistics=False) as writer:
+    with pq.ParquetWriter(
+        sink, table.schema, compression=compression, store_schema=False, write_statistics=False
+    ) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata(
             {"bench": json.dumps(metadata, default=plain), "sha256": _BLANK_CHECKSUM}
         )
     content = sink.getvalue().to_pybytes()
     before, _, after = content.rpartition(_BLANK_CHECKSUM)
-    with atomic(path) as partial:
-        partial.write_bytes(before + _checksum(content) + after)
+    return before + _checksum(content) + after
 
 
-def read_result(path: Path) -> Result:
-    content = path.read_bytes()
+def from_parquet(content: bytes, path: Path) -> Result:
+    """`path` names the file in an error."""
     try:
         file = pq.ParquetFile(pa.BufferReader(content), pre_buffer=False)
         stored = file.metadata.metadata
