@@ -26,6 +26,11 @@ def real_data_dir():
     return folder_from("BENCH_REAL_DATA_DIR", "a data_dir with the UCI files and ABIDE's series")
 
 
+@pytest.fixture(scope="session")
+def released_results():
+    return folder_from("BENCH_RELEASED_RESULTS", "the folder with COMMIT-outputs.tar.gz files")
+
+
 def pytest_sessionfinish(session):
     """In CI everything is installed, so a skipped test means that a check was lost."""
     if hasattr(session.config, "workerinput"):
