@@ -1,10 +1,10 @@
 """Recurrent layers with Keras's dropout and initial weights."""
 
+import warnings
 from typing import Literal
 
 import torch
 from torch import nn
-from torch.func import functional_call
 from torch.nn import functional
 
 from bench.models.cnng.gru import LastState
@@ -42,8 +42,20 @@ class Recurrent(nn.Module):
         if self.cell == "gru" and sequence.is_cpu:
             inputs = functional.linear(sequence, weights["weight_ih_l0"], weights["bias_ih_l0"])
             return LastState.apply(inputs, weights["weight_hh_l0"], weights["bias_hh_l0"])
-        states, _ = functional_call(self.layer, weights, (sequence,))
-        return states[-1]
+        return self._torchs_cell(sequence, list(weights.values()))
+
+    def _torchs_cell(self, sequence: torch.Tensor, weights: list[torch.Tensor]) -> torch.Tensor:
+        """Not through the module, which on CUDA would move its parameters at every call."""
+        start = sequence.new_zeros(1, 1, self.units)
+        run, state = (torch.lstm, (start, start)) if self.cell == "lstm" else (torch.gru, start)
+        with warnings.catch_warnings():
+            # The masked weights are new at each step, so cuDNN has to copy them anyway.
+            warnings.filterwarnings("ignore", "RNN module weights are not part")
+            states, *_ = run(
+                sequence[:, None], state, weights, has_biases=True, num_layers=1, dropout=0.0,
+                train=torch.is_grad_enabled(), bidirectional=False, batch_first=False,
+            )  # fmt: skip
+        return states[-1, 0]
 
     def _masked(self, weight: torch.Tensor) -> torch.Tensor:
         by_gate = weight.view(-1, self.units, weight.shape[1])
