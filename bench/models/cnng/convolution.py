@@ -7,6 +7,7 @@ that it reads, so every other layer's output has an *overhang*: an empty plane a
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import torch
@@ -46,12 +47,12 @@ class Layer:
     fold: int
     overhang: int
 
-    @property
+    @cached_property
     def padding(self) -> tuple[int, int, int]:
         x, y, z = self._reaches
         return 0 if self.first else (x + self.overhang) // self.fold, y, z
 
-    @property
+    @cached_property
     def _reaches(self) -> list[int]:
         """Taps that would only ever meet padding are left out."""
         x, y, z = (min(self.reach, side - 1) for side in self.sides)
@@ -107,7 +108,7 @@ class Layer:
 
     def backward(
         self, gradient: torch.Tensor, weight: torch.Tensor, activations: Activations
-    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    ) -> tuple[torch.Tensor, ...]:
         """The gradients of the inputs (None for the first layer), the weight and the bias."""
         inputs, outputs, winners, (frames, channels, *sides) = activations
         gradient = aten.threshold_backward.default(gradient.to(self.dtype), outputs, 0)
@@ -118,16 +119,16 @@ class Layer:
                 self._window, self._window, 0, 1, True, winners,
             )  # fmt: skip
             gradient = _regroup(gradient, channels)
-        to_inputs = None
-        if not self.first:
-            to_inputs, _, _ = _gradients(gradient, inputs, weight, self.padding, of_inputs=True)
-        # Given padding along x, oneDNN's AVX2 weight gradient falls back on code half as fast.
         x, y, z = self.padding
-        padded = _pad_x(inputs, x, x) if x else inputs
-        _, to_weight, to_bias = _gradients(gradient, padded, weight, (0, y, z), of_inputs=False)
+        if x == 0 or self.fold > 1:  # only AVX-512 has slabs
+            return _gradients(gradient, inputs, weight, (x, y, z), not self.first, True)
+        # Given padding along x, oneDNN's AVX2 weight gradient falls back on code half as fast.
+        padded = _pad_x(inputs, x, x)
+        to_inputs, _, _ = _gradients(gradient, inputs, weight, (x, y, z), True, False)
+        _, to_weight, to_bias = _gradients(gradient, padded, weight, (0, y, z), False, True)
         return to_inputs, to_weight, to_bias
 
-    @property
+    @cached_property
     def _window(self) -> tuple[int, int, int]:
         """Of the pooling, which sees the planes of a slab alternate along z."""
         return 2 // self.fold, 2, 2 * self.fold
@@ -158,8 +159,9 @@ def _gradients(
     weight: torch.Tensor,
     padding: tuple[int, int, int],
     of_inputs: bool,
+    of_operands: bool,
 ) -> tuple[torch.Tensor, ...]:
     return aten.convolution_backward.default(
         gradient, inputs, weight, [len(weight)], (1, 1, 1), padding,
-        (1, 1, 1), False, (0, 0, 0), 1, (of_inputs, not of_inputs, not of_inputs),
+        (1, 1, 1), False, (0, 0, 0), 1, (of_inputs, of_operands, of_operands),
     )  # fmt: skip
