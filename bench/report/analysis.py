@@ -10,7 +10,7 @@ from bench.audit.finding import Finding, Outcome
 from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise, training_accuracy
 from bench.audit.ladder import Climb, climb
 from bench.audit.protocol import audit_sweep, in_a_control
-from bench.audit.protocol.arms import is_demonstration, key
+from bench.audit.protocol.arms import has_another_label, is_demonstration, key
 from bench.audit.training import undertrained
 from bench.audit.verdicts import Verdicts, judge
 from bench.audit.verdicts.reruns import is_of_fitted_models
@@ -117,7 +117,9 @@ def _scores(arm: Arm) -> Scores:
 def _data_checks(sweep: Sweep) -> tuple[Outcome, ...]:
     """Each check once, with each distinct finding once, naming the arms whose data have it."""
     outcomes: dict[str, list[tuple[Arm, Outcome]]] = {}
-    for arm in [arm for arm in sweep.arms if not is_demonstration(arm)] or sweep.arms:
+    # A label that is the site follows the order of the rows, for one, and that is no fault.
+    arms = [arm for arm in sweep.arms if not (is_demonstration(arm) or has_another_label(arm))]
+    for arm in arms or sweep.arms:
         for outcome in arm.data.audit:
             outcomes.setdefault(outcome.check, []).append((arm, outcome))
     return tuple(map(_merged, outcomes.values()))

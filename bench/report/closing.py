@@ -131,9 +131,13 @@ def _notice(notice: Notice, report: Report, width: int) -> Part:
 
 
 def _undertrained(record: Record) -> Iterator[Text]:
-    arms = record["arms"]
-    if count := sum(arm["undertrained"] for arm in arms):
-        text = f"the training loss did not fall in {count} of {counted(len(arms), 'arm')}."
+    counts = []
+    for noun in ("arm", "control"):
+        arms = [arm for arm in record["arms"] if bool(arm["control"]) == (noun == "control")]
+        if count := sum(arm["undertrained"] for arm in arms):
+            counts.append(f"{count} of {counted(len(arms), noun)}")
+    if counts:
+        text = f"the training loss did not fall in {listed(counts)}."
         yield _titled("Undertrained:", text, "bold yellow")
 
 

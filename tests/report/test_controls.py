@@ -8,6 +8,7 @@ import pytest
 
 from bench.audit.finding import Finding, Leakage, Outcome
 from bench.report.build import build_report
+from bench.report.closing import closing_lines
 from bench.report.findings import jsonable
 from bench.report.model import Bullets
 from bench.report.page import report_html
@@ -53,7 +54,9 @@ def control(name, protocol, accuracy, choices=None, make=network, data=None, **f
 
 
 def controls(site=0.8, linear=0.62):
-    by_site = control("site", "sound", site, n=340, positives=170, data={"notes": ("By site.",)})
+    ordered = Finding("row-order", "warning", "Sorted by site.", "", Leakage.SAMPLING_BIAS)
+    data = {"notes": ("By site.",), "audit": (Outcome("row-order", "Order", (ordered,)),)}
+    by_site = control("site", "sound", site, n=340, positives=170, data=data)
     by_site.config["data"]["site_label"] = "NYU"
     series = {"choices": {"model": "fcr", "data": "series"}, "make": make_arm}
     doubled = Finding("duplicates", "warning", "Two are alike.", "", Leakage.DUPLICATES)
@@ -99,7 +102,7 @@ def test_controls_change_no_verdict_ranking_or_name_of_the_study(plain, report):
     assert [answer.word for answer in report.verdict] == [answer.word for answer in plain.verdict]
     apart = [f for f in report.record["findings"] if f["evidence"].get("control")]
     assert [f for f in report.record["findings"] if f not in apart] == plain.record["findings"]
-    # The site's perfect score is no leak. The copies are a finding, in the control alone.
+    # The site's order and score are no leak. The copies are a finding, in the control alone.
     assert {f["check"] for f in apart} == {"duplicates", "copies-across-split"}
     assert all(f["message"].startswith("This concerns a control") for f in apart)
 
@@ -161,6 +164,8 @@ def test_undertrained_seeds_say_nothing_of_the_spread():
     seeds = [control("seeds", "published", 0.5, {"model.random_state": s}, **flat) for s in "12"]
     found = answers(report_of(*studied()[:2], *seeds))["seeds"]
     assert found["answer"] == "undertrained" and found["spreads"] == {}
+    closing = " ".join(map(str, closing_lines(report_of(*studied()[:2], *seeds), 80)))
+    assert "did not fall in 2 of 2 controls." in closing
 
 
 def test_controls_alone_make_a_report():
