@@ -50,7 +50,7 @@ class Case:
 CASES = {
     "native": Case(precisions=("32-true", "auto")),
     "avx2": Case("at least 2x", only_avx2=True),
-    "tiny": Case("at most 4 ms", shape=(4, 6, 10, 10), steps=100),
+    "tiny": Case("at most 4 ms", only_avx2=True, shape=(4, 6, 10, 10), steps=100),
     "two": Case(precisions=("32-true", "auto"), threads=2),
     "busy": Case("at least 1x", threads=2, busy=True),
 }

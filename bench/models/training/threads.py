@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import TypeVar
 
@@ -16,18 +17,25 @@ import torch
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
+_withheld: ContextVar[int] = ContextVar("withheld", default=1)
+
 
 @contextmanager
 def one_thread() -> Iterator[int]:
-    """Keep torch's operations on the calling thread. Yields how many threads they had."""
+    """Keep torch's operations on the calling thread, and yield how many threads they had.
+
+    Inside another `one_thread` it costs nothing, and yields what that one did.
+    """
     threads = torch.get_num_threads()
     if threads == 1:
-        yield threads
+        yield _withheld.get()
         return
     torch.set_num_threads(1)
+    token = _withheld.set(threads)
     try:
         yield threads
     finally:
+        _withheld.reset(token)
         torch.set_num_threads(threads)
 
 

@@ -142,3 +142,17 @@ def test_dropout_masks_input_and_state_and_holds_along_the_sequence(cell):
 def test_dropout_is_off_when_predicting():
     layer, sequence = Recurrent("lstm", 6, 4, dropout=0.3).eval(), torch.randn(5, 6)
     assert torch.equal(layer(sequence), layer.layer(sequence)[0][-1])
+
+
+@pytest.mark.parametrize("length", [1, 2, 48])
+def test_the_gru_has_the_state_and_gradients_of_torchs(length):
+    torch.manual_seed(0)
+    layer, sequence = Recurrent("gru", 6, 4, dropout=0.0).double(), torch.randn(length, 6).double()
+    for parameter in layer.parameters():
+        torch.nn.init.normal_(parameter).requires_grad_()
+    operands, gradient = [sequence.requires_grad_(), *layer.parameters()], torch.randn(4).double()
+    ours, reference = (
+        [state, *torch.autograd.grad(state, operands, gradient)]
+        for state in (layer(sequence), layer.layer(sequence)[0][-1])
+    )
+    torch.testing.assert_close(ours, reference, rtol=1e-10, atol=1e-12)
