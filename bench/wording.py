@@ -1,6 +1,7 @@
-"""Lists and counts in sentences."""
+"""Lists, counts and suggestions in sentences."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 def listed(items: Iterable[object], last: str = "and", limit: int = 12) -> str:
@@ -13,3 +14,10 @@ def listed(items: Iterable[object], last: str = "and", limit: int = 12) -> str:
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def suggestion(typed: str, names: Iterable[object], prefix: str = "") -> str:
+    """A sentence to append, if one of `names` is close to what was typed, in any case."""
+    spelled = {str(name).lower(): name for name in names}
+    close = get_close_matches(str(typed).lower(), spelled, n=1)
+    return f" Did you mean {prefix}{spelled[close[0]]}?" if close else ""

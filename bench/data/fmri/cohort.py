@@ -11,7 +11,7 @@ from bench.data.fmri.cache import Prepared
 from bench.data.fmri.grid import MNI_3MM, Resampler
 from bench.data.fmri.subjects import Subjects, volume_dataset
 from bench.data.fmri.window import KEPT, check_shape
-from bench.data.options import check_number, check_seed, check_whole
+from bench.options import check_number, check_seed, check_whole
 
 # Places and widths are in units in which the field of view runs from -1 to 1.
 PLANTED_CENTRE, PLANTED_WIDTH = (0.3, -0.25, 0.15), 0.3

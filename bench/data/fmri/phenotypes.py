@@ -8,8 +8,8 @@ import pandas as pd
 from bench.data.exclusion import excluded, exclusion_notes
 from bench.data.fmri.pcp import Archive, fetch
 from bench.data.fmri.subjects import Subjects
-from bench.data.options import check_flag
 from bench.errors import InputError
+from bench.options import check_flag
 
 # The filter of nilearn's fetch_abide_pcp(quality_checked=True).
 ACCEPTED = {

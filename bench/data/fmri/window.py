@@ -1,6 +1,6 @@
 """Which frames of a scan are used."""
 
-from bench.data.options import check_whole
+from bench.options import check_whole
 
 SKIPPED = 10  # frames dropped at the start of a scan
 KEPT = 48  # frames prepared; every shorter window is their beginning

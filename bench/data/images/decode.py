@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from bench.data.copies.images import THUMBNAIL
-from bench.data.options import check_whole
 from bench.errors import InputError
+from bench.options import check_whole
 
 # Told by content, not by extension. Pillow knows others, but hands some to outside programs.
 FORMATS = ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP", "AVIF", "PPM", "JPEG2000")

@@ -12,8 +12,8 @@ from bench.data.copies.chains import as_copies
 from bench.data.copies.images import first_alike
 from bench.data.dataset import Dataset
 from bench.data.images.decode import check_size, shrink, thumbnail
-from bench.data.options import check_whole
 from bench.data.rows import RowView
+from bench.options import check_whole
 
 # The pair that a logistic regression on all ten digits confuses most, as a test verifies.
 NEGATIVE, POSITIVE = 1, 8

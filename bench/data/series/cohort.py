@@ -7,9 +7,9 @@ import numpy as np
 from bench.data.dataset import Dataset
 from bench.data.fmri.cohort import generate_people, generated_note
 from bench.data.fmri.subjects import Subjects
-from bench.data.options import check_number, check_seed, check_whole
 from bench.data.series.dataset import Use, series_dataset
 from bench.data.series.pack import Cohort, Packed, pack
+from bench.options import check_number, check_seed, check_whole
 
 NETWORKS = 4
 FRAMES = (60, 140)  # the range from which each site's length is drawn

@@ -11,11 +11,11 @@ import pandas as pd
 from bench.data.copies.chains import as_copies
 from bench.data.dataset import Dataset, Kind, Role
 from bench.data.fmri.subjects import Subjects
-from bench.data.options import check_flag, check_seed
 from bench.data.rows import RowView
 from bench.data.series.inputs import WORDS, covariate_frame
 from bench.data.series.pack import Packed
 from bench.errors import InputError
+from bench.options import check_flag, check_seed
 from bench.wording import listed
 
 SHUFFLED = (

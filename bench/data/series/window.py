@@ -3,9 +3,9 @@
 import numpy as np
 
 from bench.data.fmri.window import KEPT, SKIPPED
-from bench.data.options import check_whole
 from bench.data.series.pack import Cohort, Packed, pack
 from bench.errors import InputError
+from bench.options import check_whole
 from bench.wording import listed
 
 FEWEST_FRAMES = 3  # Over two frames, every correlation is 1 or -1.

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from bench.data.dataset import Dataset
-from bench.data.options import check_seed, check_whole
 from bench.data.tables.labelled import LabelledTable, numbered
 from bench.data.tables.limits import MAX_CELLS
+from bench.options import check_seed, check_whole
 
 _ITEMS = [f"A{item}_Score" for item in range(1, 11)]
 _CUT_OFF = 7
