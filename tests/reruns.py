@@ -1,7 +1,7 @@
 """Generated arms that pass for a rerun on a paper's real data."""
 
-from bench.audit.finding import Finding, Leakage, Outcome
-from bench.store.sweep import DataSummary
+from bench.core.finding import Finding, Leakage, Outcome
+from bench.core.sweep import DataSummary
 from tests.sweeps import make_arm, make_sweep
 
 _RULE = Finding("label-rule", "error", "A rule.", "Drop it.", Leakage.ILLEGITIMATE_FEATURES)

@@ -9,13 +9,13 @@ import zlib
 
 import numpy as np
 
-from bench.stats.predictions import Predictions
-from bench.store.experiment import Experiment
+from bench.core.experiment import Experiment
+from bench.core.predictions import Predictions
+from bench.core.result import Result
+from bench.core.sweep import Arm, DataSummary, Sweep
 from bench.store.keys import digest
 from bench.store.manifest import write_manifest
-from bench.store.result import Result
 from bench.store.store import Store
-from bench.store.sweep import Arm, DataSummary, Sweep
 
 
 def from_counts(tp, fp, tn, fn, *, n_train=1000, first_id=0, clusters=None):

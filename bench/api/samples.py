@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bench.core.dataset import Dataset
+from bench.core.rows import RowView
 from bench.data import copies
 from bench.data.copies.chains import as_copies
-from bench.data.dataset import Dataset
-from bench.data.rows import RowView
 from bench.data.tables.labelled import numbered
 from bench.data.tables.labels import as_written, binary_labels, refuse_missing
 from bench.data.tables.limits import check_size

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bench.audit.training import undertrained
+from bench.core.experiment import Contrast
+from bench.core.sweep import Arm, Sweep
 from bench.stats.compare import ALPHA, Difference, holm, paired, same_splits
 from bench.stats.intervals import Estimate, accuracy_estimate
-from bench.store.experiment import Contrast
-from bench.store.sweep import Arm, Sweep
 
 Standing = Literal["better", "worse", "not distinguishable", "undertrained", "not paired"]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import stdev
 
+from bench.core.experiment import Control
+from bench.core.sweep import CONTROL, Arm, Sweep
 from bench.stats.compare import Difference, paired, same_splits
-from bench.store.experiment import Control
-from bench.store.sweep import CONTROL, Arm, Sweep
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from statistics import fmean
 import numpy as np
 
 from bench.audit.protocol.arms import rivals, studied
+from bench.core.predictions import Predictions
+from bench.core.sweep import Arm, Sweep
 from bench.stats.intervals import Estimate
-from bench.stats.predictions import Predictions
 from bench.stats.selection import accuracy, optimism
-from bench.store.sweep import Arm, Sweep
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import math
 
 from bench.audit.training import LEAST_ERRORS_SAVED, LEAST_STANDARD_ERRORS, undertrained
+from bench.core.result import Result
+from bench.core.sweep import Arm
 from bench.stats.intervals import CHANCE, estimate, is_above_chance
 from bench.stats.metrics import majority_share
-from bench.store.result import Result
-from bench.store.sweep import Arm
 
 # A network has fitted its training set once it saves this share of the majority rule's errors.
 FITTED = 0.75

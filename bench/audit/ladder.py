@@ -5,14 +5,14 @@ from itertools import pairwise
 
 from bench.audit.protocol.arms import studied
 from bench.audit.training import undertrained
+from bench.core.experiment import Ladder, Rung
+from bench.core.predictions import Predictions
+from bench.core.sweep import Arm, Sweep
 from bench.stats.compare import Difference, paired, same_splits
 from bench.stats.intervals import Estimate, accuracy_estimate
 from bench.stats.metrics import majority_rate
 from bench.stats.narrowing import lies_within, narrowing
-from bench.stats.predictions import Predictions
 from bench.stats.selection import best_of
-from bench.store.experiment import Ladder, Rung
-from bench.store.sweep import Arm, Sweep
 
 
 @dataclass(frozen=True)

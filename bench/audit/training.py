@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from bench.store.result import Result
-from bench.store.sweep import Arm
+from bench.core.result import Result
+from bench.core.sweep import Arm
 
 # The share by which the training loss must end below its starting point.
 LEAST_FALL = 0.05

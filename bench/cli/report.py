@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.console import console
+from bench.core.sweep import Sweep
 from bench.errors import InputError
 from bench.paths import user_path
 from bench.report.build import build_report
@@ -15,7 +16,6 @@ from bench.report.wording import printable
 from bench.report.write import write_report
 from bench.store.manifest import MANIFEST, PREDICTIONS, needs_store, read_sweep
 from bench.store.standalone import write_standalone
-from bench.store.sweep import Sweep
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,13 +11,13 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
+from bench.core.predictions import Predictions
+from bench.core.protocol import Protocol
+from bench.core.result import Result
 from bench.evaluate.permutations import permuted_labels
-from bench.evaluate.protocol import Protocol
 from bench.evaluate.splits import Split, linked_units, require_both_classes
 from bench.seeding import seeded
-from bench.stats.predictions import Predictions
-from bench.store.result import Result
 
 STEPS = ("scale", "select", "fit")
 

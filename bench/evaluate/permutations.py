@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
 from bench.evaluate.splits import Split, linked_units
 
 

@@ -7,9 +7,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
+from bench.core.protocol import Protocol
 from bench.errors import InputError
-from bench.evaluate.protocol import Protocol
 
 
 @dataclass(frozen=True, eq=False)

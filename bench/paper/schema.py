@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
-from bench.store.experiment import Selector
+from bench.core.experiment import Selector
 
 Positive = Literal["autism", "control"]
 Count = Literal["tp", "fp", "tn", "fn"]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from bench.audit.contrast import Pair, contrast
 from bench.audit.controls import ControlRun, control_runs
 from bench.audit.epochs import Picking, pickings
-from bench.audit.finding import Finding, Outcome
 from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise, training_accuracy
 from bench.audit.ladder import Climb, climb
 from bench.audit.protocol import audit_sweep, in_a_control
@@ -14,12 +13,13 @@ from bench.audit.protocol.arms import has_another_label, is_demonstration, key
 from bench.audit.training import undertrained
 from bench.audit.verdicts import Verdicts, judge
 from bench.audit.verdicts.reruns import is_of_fitted_models
+from bench.core.finding import Finding, Outcome
+from bench.core.sweep import Arm, Sweep
 from bench.paper.load import load_paper
 from bench.report.names import Names
 from bench.report.wording import FITTED_MODELS_NOTE
 from bench.stats.intervals import Estimate, estimate, is_above_chance
 from bench.stats.metrics import METRICS, majority_rate
-from bench.store.sweep import Arm, Sweep
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """From a sweep to its report."""
 
+from bench.core.sweep import Sweep
 from bench.report.analysis import analyse
 from bench.report.model import Report, Section
 from bench.report.notices import caveat, notices
@@ -23,7 +24,6 @@ from bench.report.sections import (
     sites,
 )
 from bench.report.verdict import verdict
-from bench.store.sweep import Sweep
 from bench.wording import counted
 
 # In the page's order. A section without blocks is left out.

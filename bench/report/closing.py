@@ -11,8 +11,8 @@ from typing import Any
 
 from rich.text import Text
 
-from bench.audit.finding import Leakage
 from bench.audit.wording import capitalised
+from bench.core.finding import Leakage
 from bench.report.cells import Answer, Number
 from bench.report.model import Notice, Report, Table
 from bench.report.screen import Part, Version, fit, wrapped

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from bench.audit.controls import Beside, ControlRun, Spread
 from bench.audit.protocol.arms import rivals
 from bench.audit.wording import percent
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Answer, Number
 from bench.report.roles import meant_leak_free
 from bench.report.wording import points, score, span
 from bench.stats.compare import ALPHA
 from bench.stats.pool import pool_of
-from bench.store.sweep import Arm
 from bench.wording import counted
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from bench.core.picture import Picture
 from bench.report.cells import Number
-from bench.store.picture import Picture
 
 
 @dataclass(frozen=True)

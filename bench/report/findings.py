@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any, get_args
 
-from bench.audit.finding import Finding, Outcome, Severity
+from bench.core.finding import Finding, Outcome, Severity
 
 SEVERITIES = get_args(Severity)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from bench.audit.verdicts import Verdicts, judge
+from bench.core.sweep import Change
 from bench.errors import InputError
 from bench.files import write_text
 from bench.paper.load import load_paper, shipped_papers
@@ -21,7 +22,6 @@ from bench.report.sections.audit import outcome_blocks
 from bench.report.summary import PaperSummary, TableSummary, summarise
 from bench.report.wording import span
 from bench.stats.intervals import Estimate
-from bench.store.sweep import Change
 from bench.wording import counted, listed
 
 # The fullest run of an experiment speaks for it; of equals, the one in the folder of its name.

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bench.audit.finding import Finding, Leakage, Outcome
 from bench.audit.protocol import copies, subjects
 from bench.audit.protocol.arms import is_demonstration, keys
+from bench.core.finding import Finding, Leakage, Outcome
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.answers import HOLDS
 from bench.report.cells import Answer
 from bench.report.findings import titles
 from bench.report.paperless import ONLY_DEMONSTRATED
 from bench.report.roles import meant_leak_free
-from bench.store.sweep import Arm
 from bench.wording import listed
 
 # What a data check finds is no leak where this check of the record finds it never split.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from bench.audit.finding import Finding
+from bench.core.finding import Finding
 from bench.report.cells import Answer, Cell, Number
 from bench.report.figures import Figure
 from bench.report.wording import slug

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from bench.audit.protocol.arms import is_demonstration
-from bench.data.dataset import Role
+from bench.core.dataset import Role
+from bench.core.sweep import CONTROL, Arm, Sweep
 from bench.report.roles import on_other_data
-from bench.store.sweep import CONTROL, Arm, Sweep
 
 PROTOCOLS = {
     "published": "Paper's protocol",

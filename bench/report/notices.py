@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bench.audit.finding import Finding
 from bench.audit.protocol.arms import key
 from bench.audit.verdicts.reruns import LABEL_RULE
 from bench.audit.wording import capitalised
+from bench.core.finding import Finding
+from bench.core.sweep import Arm, Change, Sweep
 from bench.paper.load import shipped_papers
 from bench.report.analysis import Analysis
 from bench.report.model import Notice
 from bench.report.roles import main_data, on_other_data
 from bench.report.wording import span
-from bench.store.sweep import Arm, Change, Sweep
 from bench.wording import counted, listed
 
 _KINDS = {

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from bench.audit.protocol.arms import is_demonstration
 from bench.audit.wording import percent
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Answer
 from bench.report.roles import leading, meant_leak_free
 from bench.report.wording import score, spread
 from bench.stats.pool import pool_of
-from bench.store.sweep import Arm
 from bench.wording import listed
 
 ONLY_DEMONSTRATED = "Only a demonstration has finished."

@@ -8,6 +8,7 @@ from bench.audit.controls import ControlRun
 from bench.audit.epochs import Picking
 from bench.audit.ladder import Climb, Step
 from bench.audit.protocol.arms import key
+from bench.core.sweep import Arm, DataSummary
 from bench.report.analysis import Analysis
 from bench.report.control_answers import control_answer, spreads
 from bench.report.findings import findings_json
@@ -17,7 +18,6 @@ from bench.report.sections.method import provenance
 from bench.report.sections.permutations import permuted
 from bench.report.summary import summarise
 from bench.stats.sites import by_site
-from bench.store.sweep import Arm, DataSummary
 
 FORMAT = 1
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection
 from typing import get_args
 
-from bench.audit.finding import Finding
 from bench.audit.protocol.arms import is_demonstration, key, studied
 from bench.audit.protocol.picking import picked_on_test
-from bench.data.dataset import Kind
-from bench.store.sweep import Arm, DataSummary, Sweep
+from bench.core.dataset import Kind
+from bench.core.finding import Finding
+from bench.core.sweep import Arm, DataSummary, Sweep
 
 
 def leading(arms: Collection[Arm]) -> list[Arm]:

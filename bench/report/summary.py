@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from bench.audit.protocol.arms import key
 from bench.audit.verdicts import Answer, RowVerdict, Score, Verdicts
+from bench.core.sweep import Arm
 from bench.stats.metrics import majority_rate
-from bench.store.sweep import Arm
 
 
 @dataclass(frozen=True)

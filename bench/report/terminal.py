@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from bench.audit.finding import Finding, Leakage, Outcome
+from bench.core.finding import Finding, Leakage, Outcome
 from bench.report.closing import closing_lines
 from bench.report.findings import SEVERITIES, by_severity
 from bench.report.model import Report

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from bench.audit import verdicts
-from bench.audit.finding import Finding
 from bench.audit.protocol.arms import key
 from bench.audit.verdicts import Status, Verdicts
+from bench.core.finding import Finding
 from bench.report.analysis import Analysis
 from bench.report.answers import COMES_BACK, HOLDS, POSSIBLE, overall
 from bench.report.cells import Answer

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import expit, logit
 
+from bench.core.predictions import Predictions
 from bench.stats.metrics import FN, TP
 from bench.stats.pool import TAIL, Pool, t_quantile
-from bench.stats.predictions import Predictions
 
 
 @dataclass(frozen=True, eq=False)

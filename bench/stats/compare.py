@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr
 
+from bench.core.predictions import Predictions
 from bench.stats.auc import areas, independent_pairs
 from bench.stats.mcnemar import mcnemar
 from bench.stats.metrics import FN, FP, METRICS, TN, TP
 from bench.stats.pool import TAIL, Pool, pool_of, t_quantile
-from bench.stats.predictions import Predictions
 from bench.stats.proportions import SHARES
 from bench.stats.scores import degrees, score, spread, worth
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bench.core.predictions import Predictions
 from bench.stats.intervals import Estimate
 from bench.stats.pool import pool_of, t_quantile
-from bench.stats.predictions import Predictions
 from bench.stats.proportions import clopper_pearson
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bench.core.predictions import Predictions
 from bench.stats.auc import has_auc
-from bench.stats.predictions import Predictions
 
 GRID_POINTS = 201
 

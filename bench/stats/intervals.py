@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bench.core.predictions import Predictions
 from bench.stats.auc import auc_bounds
 from bench.stats.metrics import METRICS
 from bench.stats.pool import Pool, pool_of, t_quantile
-from bench.stats.predictions import Predictions
 from bench.stats.proportions import SHARES, count_bounds
 from bench.stats.scores import degrees, score, splits_used, spread, worth
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bench.stats.predictions import Predictions
+from bench.core.predictions import Predictions
 
 TP, FP, TN, FN = range(4)
 

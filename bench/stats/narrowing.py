@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bench.core.predictions import Predictions
 from bench.stats.compare import Difference, NotPaired, t_test
 from bench.stats.membership import among
 from bench.stats.pool import pool_of
-from bench.stats.predictions import Predictions
 from bench.stats.scores import score, spread
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bench.core.predictions import Predictions
 from bench.stats.metrics import METRICS, counts
-from bench.stats.predictions import Predictions
 
 # Scores that differ by less are ties, and a tie counts against the model.
 ROUNDING = 1e-12

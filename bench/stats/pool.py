@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import stdtrit
 
+from bench.core.predictions import Predictions
 from bench.stats.metrics import cells
-from bench.stats.predictions import Predictions
 
 TAIL = 0.025
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bench.core.predictions import Predictions
 from bench.stats.compare import NotPaired, same_splits
 from bench.stats.intervals import Estimate, accuracy_estimate
 from bench.stats.metrics import TN, TP
 from bench.stats.pool import TAIL, pool_of
-from bench.stats.predictions import Predictions
 from bench.stats.proportions import count_bounds
 from bench.stats.scores import score
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bench.core.predictions import Predictions
 from bench.stats.intervals import Estimate, estimate
 from bench.stats.metrics import majority_rate
-from bench.stats.predictions import Predictions
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
 
+from bench.core.result import Result
 from bench.errors import InputError
 from bench.files import atomic
 from bench.store.parquet import CorruptResult, from_parquet, to_parquet
-from bench.store.result import Result
 
 _SUFFIX = ".parquet"
 

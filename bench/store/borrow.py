@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from bench.core.experiment import Loan
+from bench.core.sweep import Arm, Change, LeftOut, Sweep
 from bench.errors import InputError
 from bench.stats.compare import same_splits
-from bench.store.experiment import Loan
 from bench.store.manifest import MANIFEST, read_sweep
-from bench.store.sweep import Arm, Change, LeftOut, Sweep
 from bench.wording import listed
 
 Keys = Sequence[str]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
 from bench.files import file_sha256
 from bench.paths import user_path
 from bench.store.sources import describe, package_digests
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _DATA_PATHS = ("data_dir", "path", "participants", "atlas_path")
 # These say what is done with results, or how many there are.
 _PROTOCOL_LABELS = ("name", "repeats", "best_arm")
-_LOOP_IMPORTS = ("numpy", "pandas", "scipy", "sklearn", "bench.seeding")
+_LOOP_IMPORTS = ("numpy", "pandas", "scipy", "sklearn", "bench.seeding", "bench.core.protocol")
 
 
 def digest(value: Any) -> str:

@@ -11,16 +11,16 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from bench.core.experiment import Experiment
+from bench.core.result import Result
+from bench.core.sweep import Arm, Change, DataSummary, LeftOut, Sweep
 from bench.errors import InputError
 from bench.files import write_text
 from bench.records import parse
 from bench.store.archive import read_archive
-from bench.store.experiment import Experiment
 from bench.store.keys import digest
 from bench.store.parquet import FORMAT, plain, require_known_format
-from bench.store.result import Result
 from bench.store.store import Store
-from bench.store.sweep import Arm, Change, DataSummary, LeftOut, Sweep
 
 MANIFEST = "sweep.json"
 OWN_PAPER = "paper.yaml"

@@ -13,10 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from bench.core.predictions import Predictions
+from bench.core.result import Result
 from bench.errors import InputError
 from bench.files import atomic
-from bench.stats.predictions import Predictions
-from bench.store.result import Result
 
 FORMAT = 1
 _METADATA = ("repeat", "fold", "details", "seconds", "provenance")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from bench.core.result import Result
 from bench.errors import InputError
 from bench.files import write_text
 from bench.store.archive import write_archive
@@ -18,7 +19,6 @@ from bench.store.manifest import (
     read_sweep,
 )
 from bench.store.private_paths import PrivatePaths
-from bench.store.result import Result
 
 
 def write_standalone(source: Path, target: Path) -> None:

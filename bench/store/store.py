@@ -10,10 +10,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from bench.console import console
+from bench.core.result import Result
 from bench.files import remove, remove_abandoned, write_text
 from bench.store.keys import digest
 from bench.store.parquet import CorruptResult, plain, read_result, write_result
-from bench.store.result import Result
 
 
 class Store:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
 from bench.errors import InputError
 from bench.store.keys import digest
 

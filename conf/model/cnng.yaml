@@ -1,4 +1,5 @@
 _target_: bench.models.CNNGClassifier
+_takes_: [scans]
 kernels: [3, 3, 3]
 cell: gru
 units: 32

@@ -1,6 +1,7 @@
 # @package _global_
 model:
   _target_: sklearn.tree.DecisionTreeClassifier
+  _takes_: [table]
 grid:
   criterion: [gini, entropy]
   splitter: [best, random]

@@ -1,4 +1,5 @@
 _target_: bench.models.connectome_networks.diagnet.DiagNetClassifier
+_takes_: [series]
 epochs: ${oc.select:budget.diagnet_epochs,25}
 tuning_epochs: ${oc.select:budget.diagnet_tuning_epochs,5}
 neighbours: 5

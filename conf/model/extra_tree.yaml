@@ -2,6 +2,7 @@
 # One tree, not a forest: the paper's grid has `splitter`, which only the single tree takes.
 model:
   _target_: sklearn.tree.ExtraTreeClassifier
+  _takes_: [table]
 grid:
   criterion: [gini, entropy]
   splitter: [best, random]

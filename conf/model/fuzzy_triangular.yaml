@@ -1,4 +1,5 @@
 _target_: bench.models.fuzzy.classifier.FuzzyNeuralClassifier
+_takes_: [table]
 memberships: 5
 shape: triangular
 neurons: 500

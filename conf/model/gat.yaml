@@ -1,4 +1,5 @@
 _target_: bench.models.connectome_networks.gat.GATClassifier
+_takes_: [series]
 epochs: ${oc.select:budget.gat_epochs,1000}
 patience: 15
 heads: 5

@@ -1,6 +1,7 @@
 # @package _global_
 model:
   _target_: bench.models.boosting.LightGBMClassifier
+  _takes_: [table]
   n_estimators: ${oc.select:budget.boosting_rounds,300}
   verbose: -1
   n_jobs: 1

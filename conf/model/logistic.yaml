@@ -1,2 +1,3 @@
 _target_: sklearn.linear_model.LogisticRegression
+_takes_: [table]
 max_iter: 1000

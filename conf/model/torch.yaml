@@ -1,5 +1,6 @@
 # Your own torch.nn.Module: model.module._target_=FILE.CLASS. See docs/tutorials/pytorch.md.
 _target_: bench.models.pytorch.classifier.TorchClassifier
+_takes_: [table, series, scans, images, arrays]
 module:
   _target_: ???
   _partial_: true

@@ -1,4 +1,5 @@
 _target_: bench.models.TransferClassifier
+_takes_: [images]
 backbone: mobilenet_v2
 weights: imagenet
 epochs: 5

@@ -1,3 +1,4 @@
 _target_: bench.models.weka.classifier.WekaClassifier
+_takes_: [table]
 classifier: weka.classifiers.trees.J48
 options: ""

@@ -1,2 +1,3 @@
 _target_: bench.models.scalers.ColumnScaler
+_takes_: [table]
 method: normalize

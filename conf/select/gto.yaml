@@ -1,5 +1,6 @@
 # The paper's feature search (Table 8).
 _target_: bench.search.selectors.GTOFeatureSelector
+_takes_: [table]
 estimator: ${model}
 param_grid: ${grid}
 gorillas: ${budget.gorillas}

@@ -1,5 +1,6 @@
 # The best of as many distinct masks as GTO tries, drawn at random.
 _target_: bench.search.selectors.RandomFeatureSelector
+_takes_: [table]
 estimator: ${model}
 param_grid: ${grid}
 gorillas: ${budget.gorillas}

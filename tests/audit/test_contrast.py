@@ -1,8 +1,8 @@
 import pytest
 
 from bench.audit.contrast import contrast
+from bench.core.experiment import Contrast
 from bench.stats.compare import holm
-from bench.store.experiment import Contrast
 from tests.sweeps import make_arm, make_history, make_sweep
 
 AGAINST_BASE = Contrast("Against the base", {"model": "base"})

@@ -4,8 +4,8 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from bench.audit.ladder import climb
-from bench.evaluate.protocol import Protocol, Rows
-from bench.store.experiment import Ladder, Rung
+from bench.core.experiment import Ladder, Rung
+from bench.core.protocol import Protocol, Rows
 from tests.evaluate.datasets import table
 from tests.evaluate.test_loop import evaluate
 from tests.sweeps import make_arm, make_history, make_sweep

@@ -11,8 +11,8 @@ import sys
 
 import numpy as np
 
+from bench.core.predictions import Predictions
 from bench.stats.intervals import estimate, prediction_interval
-from bench.stats.predictions import Predictions
 from tests.calibration.intervals import LEAST_COVERAGE
 
 ROWS, COLUMNS, CANDIDATES, REPEATS = 400, 10, 4, 3

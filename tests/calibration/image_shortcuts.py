@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from bench.audit.data import shortcut
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
+from bench.core.rows import RowView
 from bench.data.images.decode import shrink
-from bench.data.rows import RowView
 from tests.data.images.made import crops
 
 SIZES = (40, 100, 300, 1000)

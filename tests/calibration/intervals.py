@@ -9,7 +9,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from bench.evaluate.protocol import Protocol
+from bench.core.protocol import Protocol
 from bench.stats.compare import ALPHA, paired
 from bench.stats.intervals import estimate, prediction_interval
 from bench.stats.metrics import METRICS

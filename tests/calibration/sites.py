@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
+from bench.core.protocol import Protocol
 from bench.evaluate.permutations import permuted_labels
-from bench.evaluate.protocol import Protocol
 from bench.evaluate.splits import Split, make_splits
 from bench.stats.compare import ALPHA, paired
 from bench.stats.intervals import estimate

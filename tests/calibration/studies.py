@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
-from bench.data.dataset import Dataset
-from bench.evaluate.protocol import Protocol
+from bench.core.dataset import Dataset
+from bench.core.predictions import Predictions
+from bench.core.protocol import Protocol
 from bench.evaluate.splits import make_splits
-from bench.stats.predictions import Predictions
 
 COLUMNS = 10
 DIRECTION = np.sqrt(1 / np.arange(1, COLUMNS + 1) / (1 / np.arange(1, COLUMNS + 1)).sum())

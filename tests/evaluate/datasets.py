@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
 
 
 def table(n=120, columns=4, signal=1.0, seed=0, **more):

@@ -5,7 +5,7 @@ import pytest
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
-from bench.evaluate.protocol import Protocol
+from bench.core.protocol import Protocol
 from bench.store.parquet import read_result, write_result
 from tests.evaluate.datasets import table
 from tests.evaluate.test_loop import evaluate

@@ -11,8 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
+from bench.core.protocol import Protocol, Rows
 from bench.evaluate.loop import Evaluation
-from bench.evaluate.protocol import Protocol, Rows
 from bench.evaluate.splits import make_splits
 from tests.evaluate.datasets import table
 

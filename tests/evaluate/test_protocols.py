@@ -9,9 +9,9 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_score, permutation_test_score
 from sklearn.preprocessing import StandardScaler
 
+from bench.core.protocol import Protocol, Rows
 from bench.errors import InputError
 from bench.evaluate.permutations import permuted_labels
-from bench.evaluate.protocol import Protocol, Rows
 from bench.evaluate.splits import make_splits
 from bench.stats.intervals import estimate
 from bench.stats.permutation import permutation_test

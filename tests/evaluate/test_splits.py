@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bench.core.protocol import Protocol
 from bench.errors import InputError
-from bench.evaluate.protocol import Protocol
 from bench.evaluate.splits import make_splits
 from tests.evaluate.datasets import table
 

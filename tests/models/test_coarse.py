@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.stats import zscore
 
-from bench.data.rows import RowView
+from bench.core.rows import RowView
 from bench.models.coarse import CoarseTable
 
 RANDOM = np.random.default_rng(0)

@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hydra.utils import instantiate
 from omegaconf import OmegaConf
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
+from bench.config.build import build
 from bench.errors import InputError
 from bench.models.scalers import EQUATIONS, ColumnScaler
 from tests.search.reference import CONF
@@ -24,7 +24,7 @@ BY_HAND = {
 
 @pytest.mark.parametrize("method", EQUATIONS)
 def test_each_configured_scaler_follows_its_equation(method):
-    scaler = instantiate(OmegaConf.load(CONF / "scale" / f"{method}.yaml"))
+    scaler = build(OmegaConf.load(CONF / "scale" / f"{method}.yaml"))
     table = pd.DataFrame({"age": [*COLUMN, np.nan]}, index=list("abcdef"))
     expected = pd.DataFrame({"age": [*BY_HAND[method], np.nan]}, index=table.index)
     pd.testing.assert_frame_equal(scaler.fit_transform(table), expected)

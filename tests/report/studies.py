@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import yaml
 
-from bench.audit.finding import Finding, Leakage, Outcome
+from bench.core.experiment import Contrast, Experiment, Ladder, Pivot, Rung
+from bench.core.finding import Finding, Leakage, Outcome
+from bench.core.sweep import Change, DataSummary
 from bench.records import parse
 from bench.resources import CONF
-from bench.store.experiment import Contrast, Experiment, Ladder, Pivot, Rung
-from bench.store.sweep import Change, DataSummary
 from tests.sweeps import make_arm, make_history, make_sweep
 
 ACCURACY = {"all": 1.0, "no_result": 0.92, "no_items": 0.62}

@@ -7,13 +7,13 @@ import pytest
 from scipy.stats import binomtest
 
 from bench.audit.data import audit_table
+from bench.core.experiment import Contrast, Experiment, Pivot
+from bench.core.sweep import Change, DataSummary
 from bench.report.build import build_report
 from bench.report.cells import Number
 from bench.report.figures import Curves, Forest, Waterfall
 from bench.report.model import Folded, Table
 from bench.report.write import write_report
-from bench.store.experiment import Contrast, Experiment, Pivot
-from bench.store.sweep import Change, DataSummary
 from tests.report.studies import questionnaire, shipped_sweep
 from tests.sweeps import make_arm, make_history, make_sweep
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from bench.audit.finding import Finding, Leakage, Outcome
 from bench.cli.report import Published, show
+from bench.core.experiment import Contrast, Experiment
+from bench.core.finding import Finding, Leakage, Outcome
+from bench.core.sweep import DataSummary, LeftOut
 from bench.report.build import build_report
-from bench.store.experiment import Contrast, Experiment
-from bench.store.sweep import DataSummary, LeftOut
 from tests.report.studies import shipped_sweep, sweep_saying
 from tests.sweeps import make_arm, make_history, make_sweep
 

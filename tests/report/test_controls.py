@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bench.audit.finding import Finding, Leakage, Outcome
+from bench.core.finding import Finding, Leakage, Outcome
+from bench.core.sweep import DataSummary
 from bench.report.build import build_report
 from bench.report.closing import closing_lines
 from bench.report.findings import jsonable
 from bench.report.model import Bullets
 from bench.report.page import report_html
-from bench.store.sweep import DataSummary
 from tests.audit.test_epochs import with_epochs
 from tests.audit.test_generalisation import network
 from tests.report.studies import shipped_sweep

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bench.audit.finding import Finding, Leakage, Outcome
+from bench.core.finding import Finding, Leakage, Outcome
+from bench.core.sweep import DataSummary
 from bench.report.build import build_report
-from bench.store.sweep import DataSummary
 from tests.report.test_mixed import with_tests
 from tests.sweeps import make_arm, make_sweep
 

@@ -3,12 +3,12 @@ import re
 
 import pytest
 
+from bench.core.sweep import Change
 from bench.errors import InputError
 from bench.paper.load import load_paper, shipped_papers
 from bench.report.build import build_report
 from bench.report.index import write_index
 from bench.report.write import write_report
-from bench.store.sweep import Change
 from tests.report.studies import shipped_sweep
 
 

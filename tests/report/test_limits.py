@@ -6,14 +6,14 @@ from dataclasses import replace
 import pytest
 import yaml
 
+from bench.core.experiment import Experiment, Ladder, Rung
+from bench.core.sweep import Change
 from bench.records import parse
 from bench.report.build import build_report
 from bench.report.figures import Forest
 from bench.report.page import report_html
 from bench.report.wording import FITTED_MODELS_NOTE
 from bench.resources import CONF
-from bench.store.experiment import Experiment, Ladder, Rung
-from bench.store.sweep import Change
 from tests.papers import table
 from tests.reruns import paper_sweep, rerun
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from bench.core.experiment import Experiment, Ladder, Rung
+from bench.core.picture import Picture
+from bench.core.sweep import DataSummary, LeftOut
 from bench.report.build import build_report
 from bench.report.page import report_html
 from bench.report.write import write_report
-from bench.store.experiment import Experiment, Ladder, Rung
 from bench.store.manifest import read_sweep, write_manifest
-from bench.store.picture import Picture
-from bench.store.sweep import DataSummary, LeftOut
 from tests.sweeps import make_arm, make_sweep
 
 PICTURE = Picture("Difference", "Descriptive.", 'A "matrix" <b>', "AAAA")

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from bench.audit.finding import Finding, Leakage, Outcome
+from bench.core.finding import Finding, Leakage, Outcome
 from bench.report.build import build_report
 from bench.report.findings import findings_json
 from bench.report.terminal import print_outcomes, print_report

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from hydra.utils import instantiate
 from omegaconf import OmegaConf
 from sklearn.metrics import make_scorer, zero_one_loss
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
+from bench.config.build import build
 from bench.data.tables.uci import load_uci
 from bench.models.scalers import ColumnScaler
 from bench.search.gorillas import minimize
@@ -22,7 +22,7 @@ def configured(model, select, seed=0, gorillas=10, iterations=25):
     config = OmegaConf.load(CONF / "model" / f"{model}.yaml")
     config.select = OmegaConf.load(CONF / "select" / f"{select}.yaml")
     config.budget = {"gorillas": gorillas, "iterations": iterations}
-    return instantiate(config.select, random_state=seed, _convert_="all")
+    return build(config.select, random_state=seed)
 
 
 def merged_table(data_dir, columns="all"):

@@ -13,10 +13,10 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import cross_val_predict, permutation_test_score
 
 from bench.connectivity import correlations, edges
+from bench.core.protocol import Protocol
 from bench.data.series.abide import load_abide_series
 from bench.evaluate.loop import Evaluation
 from bench.evaluate.permutations import permuted_labels
-from bench.evaluate.protocol import Protocol
 from bench.evaluate.splits import make_splits
 from bench.models.connectome.fcr import CorrelationRidge
 from bench.stats.permutation import permutation_test

@@ -10,8 +10,8 @@ from time import perf_counter
 import numpy as np
 
 from bench.connectivity.shrinkage import shrunk_covariances
+from bench.core.protocol import Protocol
 from bench.data.series.abide import load_abide_series
-from bench.evaluate.protocol import Protocol
 from bench.evaluate.splits import make_splits
 from bench.models.connectome.c_svc import TangentSVC
 from tests.models.connectome.plain import plain_c_svc

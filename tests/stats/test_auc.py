@@ -5,10 +5,10 @@ import pytest
 from scipy import special, stats
 from sklearn.metrics import roc_auc_score, roc_curve
 
+from bench.core.predictions import Predictions
 from bench.stats.compare import paired
 from bench.stats.curves import roc
 from bench.stats.intervals import estimate
-from bench.stats.predictions import Predictions
 from tests.sweeps import from_counts
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import paired_cosine_distances
 
+from bench.core.predictions import Predictions
 from bench.stats.cosine import cosine_similarity
-from bench.stats.predictions import Predictions
 
 
 def study(rng, n, sharpness):

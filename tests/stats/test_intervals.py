@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from bench.core.predictions import Predictions
 from bench.stats.intervals import estimate, prediction_interval
 from bench.stats.metrics import METRICS
-from bench.stats.predictions import Predictions
 from tests.sweeps import from_counts, make_arm
 
 

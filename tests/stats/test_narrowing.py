@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from bench.core.predictions import Predictions
 from bench.stats.compare import NotPaired
 from bench.stats.narrowing import narrowing
-from bench.stats.predictions import Predictions
 
 IDS, LABELS, TESTED = np.arange(350).astype(str), np.arange(350) % 2, 70
 

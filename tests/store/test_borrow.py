@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from bench.core.experiment import Experiment, Loan
+from bench.core.sweep import Change
 from bench.store.borrow import with_borrowed
-from bench.store.experiment import Experiment, Loan
 from bench.store.manifest import read_sweep, write_manifest
 from bench.store.store import Store
-from bench.store.sweep import Change
 from tests.sweeps import make_arm, make_sweep
 
 BORROWER = Experiment("ours", "", borrows=(Loan("Network", "theirs", {"variant": "base"}),))

@@ -3,7 +3,7 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from bench.evaluate.protocol import Protocol, Rows
+from bench.core.protocol import Protocol, Rows
 from bench.evaluate.splits import make_splits
 from bench.store import sources
 from bench.store.keys import result_keys, split_digests, splitting_key

@@ -13,13 +13,13 @@ import pyarrow.parquet as pq
 import pytest
 
 from bench.cli.main import main
+from bench.core.experiment import Experiment, Loan
+from bench.core.result import Result
 from bench.errors import InputError
 from bench.store import parquet
 from bench.store.borrow import with_borrowed
-from bench.store.experiment import Experiment, Loan
 from bench.store.manifest import MANIFEST, PREDICTIONS, read_sweep, write_manifest
 from bench.store.private_paths import PrivatePaths
-from bench.store.result import Result
 from bench.store.standalone import write_standalone
 from bench.store.store import Store
 from tests.sweeps import make_arm, make_history, make_sweep, stored

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from bench.core.protocol import Protocol
 from bench.errors import InputError
 from bench.evaluate.loop import Evaluation
-from bench.evaluate.protocol import Protocol
 from bench.evaluate.splits import make_splits
 from bench.store.store import Store
 from tests.evaluate.datasets import table

@@ -19,9 +19,9 @@ from bench.audit.data import (
     subjects,
 )
 from bench.audit.data.table import Table, group_column, read_columns
-from bench.audit.finding import Outcome
+from bench.core.dataset import Dataset
+from bench.core.finding import Outcome
 from bench.data.copies import find_copies
-from bench.data.dataset import Dataset
 from bench.errors import InputError
 
 CHECKS = (

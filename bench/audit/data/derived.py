@@ -8,7 +8,7 @@ import numpy as np
 
 from bench.audit.data.rules.rule import Term, formula, terms_of
 from bench.audit.data.table import Column, Table
-from bench.audit.finding import Check, Finding, Leakage
+from bench.core.finding import Check, Finding, Leakage
 from bench.data.copies.dependence import complete_block, linear_relations
 
 SAMPLE = 2000

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from bench.audit.data.table import Table
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
 from bench.audit.wording import row_numbers
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
 
 MAX_EXAMPLES = 10
 

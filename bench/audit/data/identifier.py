@@ -7,7 +7,7 @@ import numpy as np
 
 from bench.audit.data.association import pattern_along
 from bench.audit.data.table import Table
-from bench.audit.finding import Check, Finding, Leakage
+from bench.core.finding import Check, Finding, Leakage
 from bench.wording import listed
 
 

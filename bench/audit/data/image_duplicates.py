@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from bench.audit.data import duplicates
-from bench.audit.finding import Check, Finding, Leakage
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
+from bench.core.finding import Check, Finding, Leakage
 from bench.wording import counted, listed
 
 SPLIT = ("train", "valid", "test")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from bench.audit.data.table import Column, Table
-from bench.audit.finding import Check, Finding, Leakage
 from bench.audit.wording import row_numbers
+from bench.core.finding import Check, Finding, Leakage
 from bench.wording import listed
 
 MIN_ROWS = 30

@@ -9,8 +9,8 @@ from bench.audit.data.rules.search import MIN_CLASS, Search
 from bench.audit.data.rules.subgroup import Subgroup, subgroup_rule
 from bench.audit.data.subjects import likely_key
 from bench.audit.data.table import Table
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
 from bench.audit.wording import row_numbers
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.stats.metrics import majority_share
 from bench.wording import listed
 

@@ -8,7 +8,7 @@ import numpy as np
 from bench.audit.data.association import LEVEL, MIN_BALANCED_ACCURACY, independence_p, written_p
 from bench.audit.data.rules.judge import forgiven_blindly
 from bench.audit.data.table import Table
-from bench.audit.finding import Check, Finding, Leakage
+from bench.core.finding import Check, Finding, Leakage
 from bench.wording import listed
 
 MAX_FINDINGS = 3

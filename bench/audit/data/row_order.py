@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bench.audit.data.association import pattern_along
 from bench.audit.data.table import Table
-from bench.audit.finding import Check, Finding, Leakage
+from bench.core.finding import Check, Finding, Leakage
 
 
 def find(table: Table) -> Iterator[Finding]:

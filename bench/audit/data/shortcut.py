@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from bench.audit.data.association import MIN_BALANCED_ACCURACY
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
 from bench.audit.wording import bounds, percent
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
+from bench.core.predictions import Predictions
+from bench.core.protocol import Protocol
 from bench.errors import InputError
-from bench.evaluate.protocol import Protocol
 from bench.stats.intervals import Estimate, estimate, is_above_chance
-from bench.stats.predictions import Predictions
 from bench.wording import listed
 
 FEWEST = 10  # images of each class

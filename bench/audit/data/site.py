@@ -6,7 +6,7 @@ import numpy as np
 
 from bench.audit.data.association import LEVEL, MIN_BALANCED_ACCURACY, independence_p, written_p
 from bench.audit.data.table import Table
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.stats.metrics import majority_share
 
 

@@ -7,7 +7,7 @@ from scipy import special
 
 from bench.audit.data.association import LEVEL
 from bench.audit.data.table import Column, Table, group_column
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.data.copies.cells import Cells
 
 MIN_SUBJECTS = 10

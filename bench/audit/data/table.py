@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from bench.audit.finding import NotApplicable
+from bench.core.finding import NotApplicable
 from bench.data.copies.cells import code_column
 
 MIN_IDENTIFIED = 20

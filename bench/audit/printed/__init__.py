@@ -1,6 +1,5 @@
 """Checks on a paper's printed figures. They need no data."""
 
-from bench.audit.finding import Outcome
 from bench.audit.printed import (
     class_sizes,
     confusion,
@@ -14,6 +13,7 @@ from bench.audit.printed import (
     sums,
     whole_counts,
 )
+from bench.core.finding import Outcome
 from bench.paper.schema import Paper
 
 CHECKS = (

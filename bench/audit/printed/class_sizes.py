@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bench.audit.finding import Check, Finding, NotApplicable, Severity
 from bench.audit.printed.arithmetic import (
     accuracies_of,
     confusion_of,
@@ -15,6 +14,7 @@ from bench.audit.printed.arithmetic import (
     same_samples,
 )
 from bench.audit.printed.grouping import examples, row_finding
+from bench.core.finding import Check, Finding, NotApplicable, Severity
 from bench.paper.schema import Paper, Row, Table
 from bench.wording import counted, listed
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bench.audit.finding import Check, Finding, NotApplicable, Severity
 from bench.audit.printed.arithmetic import confusion_of, from_counts, overlap, positives_range
 from bench.audit.printed.grouping import examples, if_pooled, row_finding
+from bench.core.finding import Check, Finding, NotApplicable, Severity
 from bench.paper.schema import Paper, Row, Table
 from bench.stats.metrics import Counts
 from bench.wording import counted, listed

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
 from bench.audit.printed.arithmetic import overlap
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.paper.schema import Paper, Printed, StatedDifference
 
 CODE = "printed-difference"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from bench.audit.finding import Finding, Leakage, Severity
+from bench.core.finding import Finding, Leakage, Severity
 from bench.paper.schema import Table
 from bench.wording import counted, listed
 

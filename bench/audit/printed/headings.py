@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from bench.audit.finding import Check, Finding, NotApplicable
 from bench.audit.printed.arithmetic import confusion_of, from_counts, overlap
 from bench.audit.printed.grouping import row_finding
 from bench.audit.printed.identities import BALANCED, RMS, Relation
+from bench.core.finding import Check, Finding, NotApplicable
 from bench.paper.schema import Column, Paper, Row, Table
 
 CODE = "printed-auc"

@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Iterator
 
-from bench.audit.finding import Check, Finding, NotApplicable, Severity
 from bench.audit.printed.grouping import Remark, findings_by_severity
 from bench.audit.printed.repeated import identity
+from bench.core.finding import Check, Finding, NotApplicable, Severity
 from bench.paper.schema import Paper, Printed, Row, Table
 from bench.wording import listed
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bench.audit.finding import Check, Finding, NotApplicable
 from bench.audit.printed.grouping import examples, row_finding
+from bench.core.finding import Check, Finding, NotApplicable
 from bench.paper.schema import Paper
 
 CODE = "printed-mask"

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bench.audit.finding import Check, Finding, NotApplicable
 from bench.audit.printed.arithmetic import confusion_of, positives_range
 from bench.audit.printed.grouping import row_finding
+from bench.core.finding import Check, Finding, NotApplicable
 from bench.paper.schema import Paper
 from bench.wording import listed
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import product
 
-from bench.audit.finding import Check, Finding, NotApplicable, Severity
 from bench.audit.printed.arithmetic import confusion_of, overlap, printed_counts
 from bench.audit.printed.grouping import examples, row_finding
 from bench.audit.printed.identities import RELATIONS, implied_by_counts
+from bench.core.finding import Check, Finding, NotApplicable, Severity
 from bench.paper.schema import Column, Paper, Printed, Row, Table
 from bench.wording import counted, listed
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable, Iterator
 
-from bench.audit.finding import Check, Finding, NotApplicable, Severity
 from bench.audit.printed.grouping import Remark, findings_by_severity
+from bench.core.finding import Check, Finding, NotApplicable, Severity
 from bench.paper.schema import Paper, Printed, Row, Table
 from bench.wording import listed
 

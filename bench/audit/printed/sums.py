@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.paper.schema import Paper, Table, Tally
 
 CODE = "printed-sums"

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from bench.audit.finding import Check, Finding, NotApplicable
 from bench.audit.printed.arithmetic import (
     accuracies_of,
     confusion_of,
@@ -20,6 +19,7 @@ from bench.audit.printed.cohorts import infer_cohorts
 from bench.audit.printed.grouping import examples, if_pooled, row_finding
 from bench.audit.printed.relations import breaches
 from bench.audit.printed.solver import Undecided, count_scores, solve
+from bench.core.finding import Check, Finding, NotApplicable
 from bench.paper.schema import Paper, Positive, Row, Table
 from bench.wording import counted, listed
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from bench.audit.finding import Check, Finding, Outcome
 from bench.audit.protocol import (
     chance,
     copies,
@@ -17,7 +16,8 @@ from bench.audit.protocol import (
     validation,
 )
 from bench.audit.protocol.arms import is_demonstration
-from bench.store.sweep import Sweep
+from bench.core.finding import Check, Finding, Outcome
+from bench.core.sweep import Sweep
 
 LEAKAGE_CHECKS = (
     fitting.CHECK,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from bench.audit.finding import NotApplicable
+from bench.core.finding import NotApplicable
+from bench.core.sweep import Arm, Sweep
 from bench.stats.compare import same_splits
-from bench.store.sweep import Arm, Sweep
 from bench.wording import counted, listed
 
 NAMES_IN_A_SENTENCE = 3

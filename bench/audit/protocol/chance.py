@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
 from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise
 from bench.audit.protocol.arms import finished, in_words, key, keys, studied
 from bench.audit.wording import capitalised, percent, with_interval
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
+from bench.core.sweep import Arm, Sweep
 from bench.stats.compare import ALPHA
 from bench.stats.intervals import Estimate, estimate, is_above_chance
 from bench.stats.metrics import majority_rate
 from bench.stats.permutation import permutation_test
-from bench.store.sweep import Arm, Sweep
 
 
 def find(sweep: Sweep) -> Iterator[Finding]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from bench.audit.finding import Check, Finding, Leakage
 from bench.audit.protocol.arms import in_words, keys
 from bench.audit.protocol.overlap import linked_by
-from bench.store.sweep import Sweep
+from bench.core.finding import Check, Finding, Leakage
+from bench.core.sweep import Sweep
 
 # Copies add at most their share of the test part to its accuracy.
 SERIOUS_SHARE = 0.05

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from bench.audit.finding import NotApplicable
 from bench.audit.protocol.arms import finished
+from bench.core.finding import NotApplicable
+from bench.core.result import Result
+from bench.core.sweep import Arm, Sweep
 from bench.stats.membership import among
-from bench.store.result import Result
-from bench.store.sweep import Arm, Sweep
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from bench.audit.finding import Check, Finding, Leakage
 from bench.audit.protocol.arms import finished, has_another_label, in_words, keys
+from bench.core.finding import Check, Finding, Leakage
+from bench.core.sweep import Sweep
 from bench.stats.pool import pool_of
 from bench.stats.selection import accuracy
-from bench.store.sweep import Sweep
 
 
 def find(sweep: Sweep) -> Iterator[Finding]:

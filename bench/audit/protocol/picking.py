@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
 from bench.audit.protocol.arms import finished, in_brief, in_words, key, keys, rivals
 from bench.audit.wording import percent, with_interval
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
+from bench.core.sweep import Arm, Sweep
 from bench.stats.selection import optimism
-from bench.store.sweep import Arm, Sweep
 
 
 def picked_on_test(arm: Arm) -> bool:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
 from bench.audit.protocol.arms import finished, in_brief, key, keys, rivals
 from bench.audit.protocol.picking import picked_on_test
 from bench.audit.training import undertrained
 from bench.audit.wording import percent
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
+from bench.core.sweep import Arm, Sweep
 from bench.stats.compare import ALPHA, holm, paired
 from bench.stats.selection import accuracy, best_of
-from bench.store.sweep import Arm, Sweep
 
 
 def find(sweep: Sweep) -> Iterator[Finding]:

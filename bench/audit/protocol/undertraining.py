@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from statistics import median
 
-from bench.audit.finding import Check, Finding, Leakage, NotApplicable
 from bench.audit.protocol.arms import finished, in_words, keys
 from bench.audit.training import LEAST_FALL, progress, undertrained
-from bench.store.sweep import Sweep
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
+from bench.core.sweep import Sweep
 
 
 def find(sweep: Sweep) -> Iterator[Finding]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from bench.audit.finding import Outcome
 from bench.audit.printed import audit_paper
 from bench.audit.protocol import audit_sweep
 from bench.audit.verdicts.claims import judge_claim
@@ -18,8 +17,9 @@ from bench.audit.verdicts.records import (
 )
 from bench.audit.verdicts.reruns import Reruns
 from bench.audit.verdicts.rows import judge_row
+from bench.core.finding import Outcome
+from bench.core.sweep import Sweep
 from bench.paper.schema import Paper
-from bench.store.sweep import Sweep
 
 __all__ = [
     "Answer",

@@ -9,10 +9,10 @@ from bench.audit.verdicts.records import Answer, ClaimVerdict, Comparison, Statu
 from bench.audit.verdicts.reruns import Missing, Reruns
 from bench.audit.verdicts.speed import LEAST_RATIO
 from bench.audit.verdicts.wording import answer, no_verdict, over_classes
+from bench.core.sweep import Arm
 from bench.paper.schema import Claim, Subject
 from bench.stats.compare import NotPaired, holm
 from bench.stats.metrics import METRICS
-from bench.store.sweep import Arm
 from bench.wording import listed
 
 _TALLY = {

@@ -13,8 +13,8 @@ from bench.audit.verdicts.wording import (
     not_compared,
 )
 from bench.audit.wording import with_interval
+from bench.core.sweep import Arm
 from bench.stats.intervals import Estimate
-from bench.store.sweep import Arm
 from bench.wording import listed
 
 # An interval wider than this on each side holds too many values to confirm one.

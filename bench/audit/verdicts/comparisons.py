@@ -6,10 +6,10 @@ from bench.audit.verdicts.comes_back import WIDEST_HALF
 from bench.audit.verdicts.records import Status
 from bench.audit.verdicts.reruns import facing
 from bench.audit.verdicts.speed import time_ratio
+from bench.core.sweep import Arm
 from bench.paper.schema import Claim, ClaimKind
 from bench.stats.compare import ALPHA, Difference, NotPaired, paired
 from bench.stats.intervals import CHANCE, estimate
-from bench.store.sweep import Arm
 
 # What it means for a claim if the subject's value is clearly higher, and clearly lower.
 _MEANINGS: dict[ClaimKind, tuple[Status, Status]] = {

@@ -3,9 +3,9 @@
 import numpy as np
 
 from bench.audit.verdicts.reruns import Reruns, facing
+from bench.core.sweep import Arm
 from bench.paper.schema import Column, Table
 from bench.stats.metrics import counts
-from bench.store.sweep import Arm
 
 
 def details(table: Table, arm: Arm, reruns: Reruns) -> dict[str, str]:

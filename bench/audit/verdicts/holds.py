@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from bench.audit.finding import Finding
 from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise
 from bench.audit.training import undertrained
 from bench.audit.verdicts.comes_back import UNDERTRAINED, is_narrow
@@ -16,9 +15,10 @@ from bench.audit.verdicts.wording import (
     not_compared,
 )
 from bench.audit.wording import percent, with_interval
+from bench.core.finding import Finding
+from bench.core.sweep import Arm
 from bench.stats.intervals import Estimate, estimate, is_above_chance
 from bench.stats.metrics import majority_rate
-from bench.store.sweep import Arm
 from bench.wording import listed
 
 _NOTHING_TO_EXPLAIN = (

@@ -1,9 +1,9 @@
 """Is it possible? What the printed checks found in one row."""
 
-from bench.audit.finding import Finding
 from bench.audit.printed.solver import count_scores
 from bench.audit.verdicts.records import Answer, Status
 from bench.audit.verdicts.wording import answer
+from bench.core.finding import Finding
 from bench.paper.schema import Row, Table
 
 

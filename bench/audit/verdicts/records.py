@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from bench.audit.finding import Finding, Outcome
+from bench.core.finding import Finding, Outcome
+from bench.core.sweep import Arm
 from bench.paper.schema import Claim, Column, Paper, Printed, Row, Table
 from bench.stats.compare import Difference
 from bench.stats.intervals import Estimate
-from bench.store.sweep import Arm
 
 
 class Status(StrEnum):

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from bench.audit.finding import Finding, Leakage
 from bench.audit.protocol.arms import has_another_label, key, studied
 from bench.audit.verdicts.records import Status
+from bench.core.experiment import Selector
+from bench.core.finding import Finding, Leakage
+from bench.core.predictions import Predictions
+from bench.core.sweep import Arm, Sweep
 from bench.paper.schema import Row, Subject, Table
-from bench.stats.predictions import Predictions
-from bench.store.experiment import Selector
-from bench.store.sweep import Arm, Sweep
 from bench.wording import listed
 
 LABEL_RULE = "label-rule"

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bench.audit.finding import Finding
 from bench.audit.training import undertrained
 from bench.audit.verdicts.comes_back import comes_back
 from bench.audit.verdicts.details import details
@@ -10,10 +9,11 @@ from bench.audit.verdicts.holds import Counterpart, holds
 from bench.audit.verdicts.possible import possible
 from bench.audit.verdicts.records import Answer, RowVerdict, Score, Status
 from bench.audit.verdicts.reruns import Missing, Reruns, facing, is_of_fitted_models
+from bench.core.finding import Finding
+from bench.core.sweep import Arm
 from bench.paper.schema import Column, Row, Table
 from bench.stats.intervals import Estimate, estimate, prediction_interval
 from bench.stats.scores import pooled_equivalent
-from bench.store.sweep import Arm
 
 _VERDICTS = (Status.REPLICATED, Status.NOT_REPLICATED, Status.HOLDS, Status.DOES_NOT_HOLD)
 

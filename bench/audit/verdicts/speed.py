@@ -4,9 +4,9 @@ import numpy as np
 from scipy.special import stdtr
 
 from bench.audit.verdicts.details import model_seconds
+from bench.core.sweep import Arm
 from bench.stats.compare import Difference, NotPaired, same_splits
 from bench.stats.pool import t_quantile
-from bench.store.sweep import Arm
 
 # Arms are timed at different moments, so the machine's load alone can give a steady ratio.
 LEAST_RATIO = 2

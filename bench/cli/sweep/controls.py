@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from bench.cli.sweep import grid
 from bench.cli.sweep.composer import Composer
 from bench.cli.sweep.request import Axes
+from bench.core.experiment import Control
+from bench.core.sweep import CONTROL
 from bench.errors import InputError
-from bench.store.experiment import Control
-from bench.store.sweep import CONTROL
 from bench.wording import listed
 
 # A control may have its own option in these groups. It then takes only overrides that fit it.

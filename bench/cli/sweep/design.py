@@ -12,11 +12,11 @@ from bench.cli.sweep.own import read_own, require_keys_read
 from bench.cli.sweep.papers import located
 from bench.cli.sweep.profiles import choose_profile
 from bench.cli.sweep.request import Axes, Request, only, quote
+from bench.core.experiment import Control, Experiment
+from bench.core.sweep import CONTROL, Change
 from bench.errors import InputError
 from bench.paper.load import shipped_papers
 from bench.records import parse
-from bench.store.experiment import Control, Experiment
-from bench.store.sweep import CONTROL, Change
 
 # A budget's other entries are settings, which the report lists where they are not the paper's.
 _BUDGET_LABELS = ("data", "cost", "protocols")

@@ -19,8 +19,8 @@ from bench.cli.sweep.display import reporting
 from bench.cli.sweep.launch.machine import limited_to
 from bench.cli.sweep.plan import Plan, cause_of, plan_arm, shard_slice
 from bench.cli.sweep.targets import importing_from
+from bench.core.result import Result
 from bench.store.provenance import provenance
-from bench.store.result import Result
 from bench.store.store import Store
 
 if TYPE_CHECKING:

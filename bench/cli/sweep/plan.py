@@ -16,10 +16,11 @@ from omegaconf import DictConfig
 from bench.cli.sweep.composer import resolved
 from bench.cli.sweep.mistakes import PARTS, require_known
 from bench.cli.sweep.targets import check_targets
-from bench.data.dataset import Dataset
+from bench.config.build import without_takes
+from bench.core.dataset import Dataset
+from bench.core.protocol import Protocol
 from bench.data.series.inputs import Unavailable
 from bench.errors import InputError
-from bench.evaluate.protocol import Protocol
 from bench.records import parse
 from bench.store import sources
 from bench.store.keys import replaced, result_keys, split_digests, splitting_key, targets
@@ -45,6 +46,7 @@ class Plan:
 def arm_config(config: DictConfig) -> tuple[dict[str, Any], Protocol]:
     """The arm's parts as plain values, and its protocol."""
     parts = {group: part for group in PARTS if (part := resolved(config, group)) is not None}
+    parts = without_takes(parts)
     for group in ("data", "model", *parts):
         part = parts.get(group)
         if group != "protocol" and not (isinstance(part, dict) and "_target_" in part):

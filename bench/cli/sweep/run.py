@@ -18,6 +18,7 @@ from bench.cli.sweep.suiting import require_suited, suited
 from bench.cli.sweep.summary import summarise
 from bench.cli.sweep.targets import importing_from
 from bench.console import console
+from bench.core.sweep import Arm, LeftOut, Sweep
 from bench.data.series.inputs import Unavailable
 from bench.errors import InputError
 from bench.paper.load import load_paper
@@ -26,7 +27,6 @@ from bench.store.borrow import with_borrowed
 from bench.store.manifest import write_manifest
 from bench.store.provenance import now
 from bench.store.store import Store
-from bench.store.sweep import Arm, LeftOut, Sweep
 from bench.wording import counted
 
 

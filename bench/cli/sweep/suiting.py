@@ -9,7 +9,7 @@ from bench.cli.sweep.design import ArmDesign
 from bench.cli.sweep.job import STEP_OF_GROUP
 from bench.cli.sweep.plan import Plan, arm_config, load_data
 from bench.cli.sweep.request import quote
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
 from bench.errors import InputError
 from bench.store.keys import targets
 from bench.wording import listed

@@ -5,15 +5,15 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from bench.audit.finding import Outcome
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
+from bench.core.finding import Outcome
+from bench.core.picture import Picture
+from bench.core.sweep import DataSummary
 from bench.data.series.dataset import SeriesDataset
 from bench.records import parse
 from bench.store.keys import digest
-from bench.store.picture import Picture
 from bench.store.sources import describe
 from bench.store.store import Store
-from bench.store.sweep import DataSummary
 
 
 @lru_cache(32)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from bench.core.dataset import Dataset
 from bench.data.cache import prepared_folder
-from bench.data.dataset import Dataset
 from bench.data.fmri.cache import Reader, prepare
 from bench.data.fmri.grid import MNI_3MM
 from bench.data.fmri.pcp import BASE_URL, CREDIT, Archive, Source

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
+from bench.core.dataset import Dataset
 from bench.data.cache import digest
-from bench.data.dataset import Dataset
 from bench.data.fmri.cache import Prepared
 from bench.data.fmri.grid import MNI_3MM, Resampler
 from bench.data.fmri.subjects import Subjects, volume_dataset

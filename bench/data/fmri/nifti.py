@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from bench.core.dataset import Dataset
 from bench.data.cache import prepared_folder, study_name
-from bench.data.dataset import Dataset
 from bench.data.fmri.cache import Reader, prepare
 from bench.data.fmri.layout import find_scans
 from bench.data.fmri.pairing import pair

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from bench.core.dataset import Dataset
 from bench.data.cache import prepared_folder
-from bench.data.dataset import Dataset
 from bench.data.fmri.atlas import Atlas, read_atlas
 from bench.data.fmri.cache import Reader, Scan, prepare
 from bench.data.fmri.grid import MNI_3MM, Resampler

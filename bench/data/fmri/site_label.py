@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from bench.core.dataset import Dataset
 from bench.data.copies.chains import as_copies
-from bench.data.dataset import Dataset
 from bench.data.series.inputs import Unavailable
 from bench.errors import InputError
 from bench.wording import listed

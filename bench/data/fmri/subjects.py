@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from bench.core.dataset import Dataset, Kind
+from bench.core.rows import RowView
 from bench.data.copies.chains import as_copies
-from bench.data.dataset import Dataset, Kind
 from bench.data.fmri.cache import Prepared
 from bench.data.fmri.window import SKIPPED
-from bench.data.rows import RowView
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,7 @@ def volume_dataset(
         copies=as_copies(prepared.digests),
         sites=subjects.sites,
         covariates=subjects.covariates,
+        modality="scans",
         notes=(
             *notes,
             *subjects.notes,

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+from bench.core.dataset import Dataset
+from bench.core.rows import RowView
 from bench.data.copies.chains import as_copies
 from bench.data.copies.images import first_alike
-from bench.data.dataset import Dataset
 from bench.data.images.decode import check_size, shrink, thumbnail
-from bench.data.rows import RowView
 from bench.options import check_whole
 
 # The pair that a logistic regression on all ten digits confuses most, as a test verifies.
@@ -58,6 +58,7 @@ def load_digits(size: int = 64, images: int | None = None) -> Dataset:
         copies=as_copies(first_alike(np.stack([thumbnail(image) for image in originals]))),
         covariates=pd.DataFrame([image.size for image in originals], columns=["width", "height"]),
         notes=notes,
+        modality="images",
     )
 
 

@@ -13,16 +13,16 @@ import numpy as np
 import pandas as pd
 
 from bench.console import console
+from bench.core.dataset import Dataset
+from bench.core.rows import RowView
 from bench.data.cache import prepared_folder, study_name
 from bench.data.copies.chains import as_copies, components
-from bench.data.dataset import Dataset
 from bench.data.exclusion import excluded
 from bench.data.folders import writing_to
 from bench.data.images.cache import Index, prepare
 from bench.data.images.decode import check_size
 from bench.data.images.layout import CONSOLIDATED, Placed, label, place, two_classes
 from bench.data.images.listing import find_images
-from bench.data.rows import RowView
 from bench.data.tables.names import as_strings, quoted
 from bench.errors import InputError
 from bench.files import write_text
@@ -93,6 +93,7 @@ def load_images(
         groups=groups,
         copies=copies,
         covariates=covariates,
+        modality="images",
         notes=(
             *_notes(images, labels, size, subject_folders, near_copies),
             *(f"{reason}: {counted(n, 'file')}." for reason, n in left_out.items() if n),

@@ -5,7 +5,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
 from bench.data.images.folder import load_images
 from bench.errors import InputError
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bench.console import console
+from bench.core.dataset import Dataset
 from bench.data.cache import cache_path, open_if_whole, prepared_folder
-from bench.data.dataset import Dataset
 from bench.data.fmri.atlas import read_atlas
 from bench.data.fmri.cache import read_scans
 from bench.data.fmri.pcp import BASE_URL, CREDIT, Archive, Source, fetch

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
 from bench.data.fmri.cohort import generate_people, generated_note
 from bench.data.fmri.subjects import Subjects
 from bench.data.series.dataset import Use, series_dataset

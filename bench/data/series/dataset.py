@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from bench.core.dataset import Dataset, Kind, Role
+from bench.core.rows import RowView
 from bench.data.copies.chains import as_copies
-from bench.data.dataset import Dataset, Kind, Role
 from bench.data.fmri.subjects import Subjects
-from bench.data.rows import RowView
 from bench.data.series.inputs import WORDS, covariate_frame
 from bench.data.series.pack import Packed
 from bench.errors import InputError
@@ -97,6 +97,7 @@ def series_dataset(
         regions=regions,
         notes=tuple(notes),
         role=use.role,
+        modality="table" if known_by else "series",
     )
 
 

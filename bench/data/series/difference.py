@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bench.connectivity import correlations, edges
-from bench.data.dataset import Dataset
-from bench.store.picture import Picture
+from bench.core.dataset import Dataset
+from bench.core.picture import Picture
 from bench.wording import counted, listed
 
 if TYPE_CHECKING:

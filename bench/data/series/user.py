@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
+from bench.core.dataset import Dataset
 from bench.data.cache import cache_path, prepared_folder, study_name
-from bench.data.dataset import Dataset
 from bench.data.fmri.atlas import read_atlas
 from bench.data.fmri.cache import read_scans
 from bench.data.fmri.layout import SERIES, VOLUMES, find_scans, list_files, refuse_versions, stem

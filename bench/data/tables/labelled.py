@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from bench.core.dataset import Dataset, Kind
 from bench.data.copies import find_copies
-from bench.data.dataset import Dataset, Kind
 from bench.data.tables.names import as_strings, find_column, quoted
 from bench.errors import InputError
 from bench.wording import listed

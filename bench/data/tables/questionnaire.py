@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
 from bench.data.tables.labelled import LabelledTable, numbered
 from bench.data.tables.limits import MAX_CELLS
 from bench.options import check_seed, check_whole

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
 from bench.data.tables.labelled import LabelledTable, numbered
 from bench.data.tables.labels import binary_labels
 from bench.data.tables.names import quoted

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bench.data.dataset import Dataset
+from bench.core.dataset import Dataset
 from bench.data.tables.labelled import LabelledTable, numbered
 from bench.data.tables.labels import as_written, binary_labels, refuse_missing
 from bench.data.tables.names import as_strings, find_column, quoted

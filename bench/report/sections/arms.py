@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from bench.audit.protocol.arms import has_another_label, is_demonstration
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Cell, Number, score_cell
 from bench.report.figures import Forest, Mark
 from bench.report.model import Block, Folded, Group, Table
 from bench.report.roles import main_data
 from bench.stats.metrics import METRICS
-from bench.store.sweep import Arm
 
 BRIEF = ("accuracy", "auc")
 FULL = ("accuracy", "sensitivity", "specificity", "balanced_accuracy", "f1", "auc")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from bench.audit.finding import Finding, Outcome
 from bench.audit.protocol.arms import key
 from bench.audit.wording import capitalised
+from bench.core.finding import Finding, Outcome
 from bench.report.analysis import Analysis
 from bench.report.findings import by_severity, jsonable
 from bench.report.model import Block, Facts, FindingNote, Folded, Heading, Paragraph

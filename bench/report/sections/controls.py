@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bench.audit.controls import ControlRun
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Cell, Number, score_cell
 from bench.report.control_answers import control_answer, spreads
@@ -10,7 +11,6 @@ from bench.report.figures import Forest
 from bench.report.model import Block, Folded, Group, Paragraph, Table
 from bench.report.sections.arms import accuracy_mark
 from bench.stats.pool import pool_of
-from bench.store.sweep import Arm
 
 _HEADINGS = {
     "label": "A label that the data are known to carry",

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Number
 from bench.report.figures import Curves, Line, Panel
 from bench.report.names import differing
 from bench.stats.curves import roc
-from bench.store.sweep import Arm
 
 MOST_ROC_CURVES = 24
 LINES_A_PANEL = 4

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from statistics import fmean, median
 
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Cell, Number
 from bench.report.figures import Curves
 from bench.report.model import Block, Bullets, Folded, Group, Paragraph, Table, Verbatim
 from bench.report.sections.curves import convergence_curves, learning_curves, roc_curves
-from bench.store.sweep import Arm
 
 MOST_PANELS_UNFOLDED = 12
 

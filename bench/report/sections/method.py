@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from bench.core.sweep import CONTROL, Arm, Sweep
 from bench.report.analysis import Analysis
 from bench.report.model import Block, Bullets, Facts, Folded, Heading, Paragraph, Table
 from bench.report.roles import leading
-from bench.store.sweep import CONTROL, Arm, Sweep
 from bench.wording import counted, listed
 
 _STEPS = {"scale": "scaling", "select": "selection", "fit": "fitting"}

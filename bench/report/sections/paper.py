@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bench.audit.verdicts import RowVerdict, TableVerdict
 from bench.audit.verdicts.reruns import facing
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.answers import three_answers
 from bench.report.cells import Cell, Number, score_cell
@@ -24,7 +25,6 @@ from bench.report.sections.arms import accuracy_mark
 from bench.report.summary import TableSummary, summarise
 from bench.stats.cosine import cosine_similarity
 from bench.stats.intervals import estimate
-from bench.store.sweep import Arm
 from bench.wording import listed
 
 _FLIPPED = "As in the paper's table, the class without autism is the positive one here."

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Cell, Number
 from bench.report.model import Block, Group, Paragraph, Table
 from bench.stats.permutation import permutation_test
-from bench.store.sweep import Arm
 
 METRIC = "balanced_accuracy"
 _METHOD = (

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from bench.core.experiment import Pivot
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Cell, Number
 from bench.report.model import Block, Folded, Table
 from bench.report.names import differing
 from bench.report.wording import span
-from bench.store.experiment import Pivot
-from bench.store.sweep import Arm
 from bench.wording import listed
 
 UNFOLDED = 2

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Any
 
+from bench.core.sweep import Arm
 from bench.paper import schema
 from bench.report.analysis import Analysis
 from bench.report.cells import Cell, Number
 from bench.report.model import Block, Folded, Group, Table
 from bench.report.names import differing
-from bench.store.sweep import Arm
 
 MOST_COLUMNS = 8
 _NOTE = (

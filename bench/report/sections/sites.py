@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from statistics import fmean
 
+from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Cell, Number, score_cell
 from bench.report.figures import Forests, Mark, SmallForest
 from bench.report.model import Block, Folded, Group, Paragraph, Table
 from bench.stats.metrics import METRICS, majority_rate
 from bench.stats.sites import by_site
-from bench.store.sweep import Arm
 from bench.wording import listed
 
 SHOWN = ("accuracy", "balanced_accuracy", "auc")

@@ -8,8 +8,8 @@ from scipy import stats
 
 from bench.audit.data import audit_dataset, audit_table
 from bench.audit.data.association import independence_p
-from bench.data.dataset import Dataset
-from bench.data.rows import RowView
+from bench.core.dataset import Dataset
+from bench.core.rows import RowView
 from bench.errors import InputError
 from tests.calibration.honest_tables import ORDINARY, clinic
 from tests.calibration.planted_leaks import KINDS

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from bench.audit.data import audit_dataset, image_duplicates, shortcut
-from bench.evaluate.protocol import Protocol
+from bench.core.protocol import Protocol
 from bench.evaluate.splits import make_splits
 from tests.calibration.image_shortcuts import PLANTED, image_set, pool
 from tests.data.images.made import COPIERS, lay_out, lighter, save

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bench.audit.finding import Leakage
 from bench.audit.protocol import CHECKS, audit_sweep
-from bench.evaluate.protocol import Protocol, Rows
+from bench.core.finding import Leakage
+from bench.core.protocol import Protocol, Rows
 from bench.stats.metrics import counts
 from tests.evaluate.datasets import table
 from tests.evaluate.test_loop import Witness, evaluate

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from bench.audit.verdicts import Status, judge
+from bench.core.experiment import Experiment
+from bench.core.sweep import Change
 from bench.paper.load import load_paper
 from bench.stats.intervals import estimate
-from bench.store.experiment import Experiment
-from bench.store.sweep import Change
 from tests.papers import make_paper, table
 from tests.reruns import LABEL_RULE, paper_sweep, rerun
 from tests.sweeps import make_history

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bench.core.protocol import Protocol
 from bench.data.fmri.atlas import read_atlas
 from bench.data.fmri.painted import load_painted, regions_to_voxels
 from bench.data.fmri.pcp import Archive
 from bench.data.series.abide import load_abide_series
 from bench.errors import InputError
-from bench.evaluate.protocol import Protocol
 from bench.evaluate.splits import make_splits
 
 

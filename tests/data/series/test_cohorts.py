@@ -7,12 +7,12 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import cross_val_score
 
 from bench.connectivity import correlations, edges
+from bench.core.protocol import Protocol
 from bench.data.fmri.pcp import Archive
 from bench.data.fmri.phenotypes import select_subjects
 from bench.data.series.abide import load_abide_series
 from bench.data.series.cohort import generate_series
 from bench.errors import InputError
-from bench.evaluate.protocol import Protocol
 from bench.evaluate.splits import make_splits
 from tests.data.fmri.made import PHENOTYPES, phenotype_table
 from tests.data.series.made import slow_series

@@ -8,7 +8,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_score
 
 from bench import progress
-from bench.data.rows import RowView
+from bench.core.rows import RowView
 from bench.models import CNNGClassifier
 from bench.models.training.adam import KerasAdam
 

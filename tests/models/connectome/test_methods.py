@@ -2,13 +2,13 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hydra.utils import instantiate
 from omegaconf import OmegaConf
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 
+from bench.config.build import build
 from bench.errors import InputError
 from bench.resources import CONF
 from tests.connectivity.subjects import generated, real_subjects
@@ -21,7 +21,7 @@ BUDGET = {"trees": 20, "cluster_repeats": 1, "pipeline_splits": 1}
 def built(name, group="model", **changes):
     step = OmegaConf.load(CONF / group / f"{name}.yaml")
     config = OmegaConf.create({"budget": BUDGET, "step": step})
-    model = instantiate(config.step, _convert_="all", **changes)
+    model = build(config.step, **changes)
     return model.set_params(random_state=0) if "random_state" in model.get_params() else model
 
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from hydra.utils import instantiate
 from omegaconf import OmegaConf
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 from bench import progress
+from bench.config.build import build
 from bench.errors import InputError
 from bench.models.connectome_networks.diagnet import DiagNetClassifier
 from bench.models.connectome_networks.gat import GATClassifier
@@ -32,7 +32,7 @@ def cohort(subjects=20, regions=8, seed=0):
 @pytest.mark.parametrize(("name", "kind"), [("diagnet", DiagNetClassifier), ("gat", GATClassifier)])
 def test_the_config_holds_the_defaults(name, kind, request):
     config = OmegaConf.load(request.config.rootpath / "conf" / "model" / f"{name}.yaml")
-    assert instantiate(config).get_params() == kind().get_params()
+    assert build(config).get_params() == kind().get_params()
 
 
 @pytest.mark.parametrize("precision", ["auto", "bf16-mixed"])

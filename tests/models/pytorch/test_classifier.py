@@ -7,7 +7,7 @@ import torch
 from sklearn.base import clone
 from torch import nn
 
-from bench.data.rows import RowView
+from bench.core.rows import RowView
 from bench.errors import InputError
 from bench.models.pytorch.classifier import TorchClassifier
 

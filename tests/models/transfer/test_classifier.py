@@ -8,8 +8,8 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
 
+from bench.core.rows import RowView
 from bench.data.images.digits import load_digits
-from bench.data.rows import RowView
 from bench.errors import InputError
 from bench.models.transfer import Diverged, fitting
 from bench.models.transfer.classifier import TransferClassifier

@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from hydra.utils import instantiate
 from omegaconf import OmegaConf
 
+from bench.config.build import build
 from bench.errors import InputError
 from bench.models import WekaClassifier
 from bench.models.weka.jvm import JavaError
@@ -15,7 +15,7 @@ from tests.models.weka.command_line import command_line_predictions
 
 
 def configured(name):
-    return instantiate(OmegaConf.load(CONF / "model" / f"{name}.yaml"), _convert_="all")
+    return build(OmegaConf.load(CONF / "model" / f"{name}.yaml"))
 
 
 def generated(rows=80, seed=0):

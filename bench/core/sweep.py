@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from bench.audit.finding import Outcome
-from bench.data.dataset import Kind, Role
-from bench.stats.predictions import Predictions
-from bench.store.experiment import Experiment, Selector
-from bench.store.picture import Picture
-from bench.store.result import Result
+from bench.core.dataset import Kind, Role
+from bench.core.experiment import Experiment, Selector
+from bench.core.finding import Outcome
+from bench.core.picture import Picture
+from bench.core.predictions import Predictions
+from bench.core.result import Result
 
 # The choice that names which of its experiment's `controls` an arm is.
 CONTROL = "control"

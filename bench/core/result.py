@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bench.stats.predictions import Predictions
+from bench.core.predictions import Predictions
 
 
 @dataclass(frozen=True, eq=False)
