@@ -20,10 +20,11 @@ EQUATIONS: dict[str, Callable[[pd.DataFrame], tuple[Any, Any]]] = {
     "max_abs": lambda x: (0, abs(x.max())),
     "robust": lambda x: (x.quantile(0.25), x.quantile(0.75) - x.quantile(0.25)),
 }
+_NUMBERS = {"include": ["number", "bool"], "exclude": "timedelta"}
 
 
 class ColumnScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """Scales each column as (x - offset) / divisor. Missing values stay missing.
+    """Scales each column of numbers as (x - offset) / divisor. Missing values stay missing.
 
     Parameters
     ----------
@@ -32,17 +33,19 @@ class ColumnScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     Attributes
     ----------
-    offset_, divisor_ : arrays of shape (columns,). A divisor that would be 0 is 1.
+    offset_, divisor_ : arrays of shape (columns of numbers,). A divisor that would be 0 is 1.
     """
+
+    takes = ("table",)
 
     def __init__(self, method: str = "standardize") -> None:
         self.method = method
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Measure the columns of `X`, a numeric frame or array of shape (rows, columns)."""
+        """Measure the columns of `X`, a frame or a numeric array of shape (rows, columns)."""
         if self.method not in EQUATIONS:
             raise InputError(f"No scaler is called {self.method!r}. Use {', '.join(EQUATIONS)}.")
-        values = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan")
+        values = self._numbers(X, reset=True)
         # Column by column in memory, so that sums round alike however X was laid out.
         measured = EQUATIONS[self.method](pd.DataFrame(np.asfortranarray(values), copy=False))
         self.offset_, divisor = np.nan_to_num(np.array(np.broadcast_arrays(*measured), float))
@@ -50,13 +53,22 @@ class ColumnScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> pd.DataFrame | np.ndarray:
-        """`X` scaled. A frame stays a frame."""
+        """`X` scaled. A frame stays a frame, and keeps its text, categories and dates."""
         check_is_fitted(self)
-        values = validate_data(
-            self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False
-        )
-        scaled = (values - self.offset_) / self.divisor_
-        return pd.DataFrame(scaled, X.index, X.columns) if isinstance(X, pd.DataFrame) else scaled
+        scaled = (self._numbers(X, reset=False) - self.offset_) / self.divisor_
+        if not isinstance(X, pd.DataFrame):
+            return scaled
+        frame = pd.DataFrame(scaled, X.index, X.select_dtypes(**_NUMBERS).columns)
+        if frame.shape == X.shape:
+            return frame
+        return pd.concat([frame, X.drop(columns=frame.columns)], axis=1)[X.columns]
+
+    def _numbers(self, X: Any, reset: bool) -> np.ndarray:
+        if not isinstance(X, pd.DataFrame):
+            checks = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
+            return validate_data(self, X, reset=reset, **checks)
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        return X.select_dtypes(**_NUMBERS).to_numpy(np.float64, na_value=np.nan)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
