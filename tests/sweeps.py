@@ -6,8 +6,11 @@ Arms built with the same `n`, `folds`, `repeats` and `split_seed` share their sp
 """
 
 import zlib
+from functools import cache
+from pathlib import Path
 
 import numpy as np
+import yaml
 
 from bench.core.experiment import Experiment
 from bench.core.predictions import Predictions
@@ -41,6 +44,14 @@ def make_history(first=0.69, last=0.3, epochs=5):
         for epoch, loss in enumerate(np.linspace(first, last, epochs).tolist(), start=1)
     ]
     return {"fit": {"history": history, "initial_loss": first}}
+
+
+@cache
+def declared_by(protocol):
+    """The purpose and title in a shipped protocol's file, and none for any other name."""
+    path = Path(__file__).parents[1] / "conf/protocol" / f"{protocol}.yaml"
+    settings = yaml.safe_load(path.read_text()) if path.is_file() else {}
+    return {key: settings.get(key) for key in ("purpose", "title")}
 
 
 def make_arm(
@@ -122,11 +133,11 @@ def make_arm(
         "test_share": 1 / folds if one_split else None,
         "repeats": repeats,
         "strata": ["label"],
-        "keep_groups": False,
+        "keep_groups": groups is None and copies is None,
         "validation_share": 0 if validation_accuracy is None else 1 / (folds - 1),
         "rows": {step: rows.get(step, "train") for step in ("scale", "select", "fit")},
         "best_arm": best_arm,
-    }
+    } | declared_by(protocol)
     return Arm(
         name=name,
         protocol=protocol,

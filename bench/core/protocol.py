@@ -6,6 +6,7 @@ from typing import Literal
 from bench.errors import InputError
 
 Part = Literal["train", "validation", "all"]
+Purpose = Literal["paper", "counterpart", "flawed"]
 MOST_PERMUTATIONS = 100_000
 
 
@@ -44,6 +45,9 @@ class Protocol:
         arms whose only step has `predict_relabelled`.
     score_epochs : after the fit, record what a model with `staged_predict` would have predicted
         after each epoch. The arm's own predictions do not change.
+    purpose : "paper" is what a paper did. A "counterpart" is the leak-free rerun that is set
+        against it. "flawed" declares a flaw, even one that the settings do not show.
+    title : what reports call it, unless the experiment has a label for it.
     """
 
     name: str
@@ -58,6 +62,8 @@ class Protocol:
     leave_out: Literal["site"] | None = None
     permutations: int = 0
     score_epochs: bool = False
+    purpose: Purpose | None = None
+    title: str | None = None
 
     @property
     def has_validation(self) -> bool:

@@ -9,6 +9,7 @@ from bench.core.experiment import Experiment, Selector
 from bench.core.finding import Outcome
 from bench.core.picture import Picture
 from bench.core.predictions import Predictions
+from bench.core.protocol import Purpose
 from bench.core.result import Result
 
 # The choice that names which of its experiment's `controls` an arm is.
@@ -82,6 +83,29 @@ class Arm:
         """Its name among the experiment's `controls`, if it is one of them."""
         return self.choices.get(CONTROL) if self.data.role == "control" else None
 
+    @property
+    def purpose(self) -> Purpose | None:
+        """What its protocol says that it is for."""
+        return self.config.get("protocol", {}).get("purpose")
+
+    @property
+    def flaws(self) -> list[str]:
+        """The settings of its protocol that let test samples reach the result, as overrides."""
+        settings = self.config.get("protocol", {})
+        rows = settings.get("rows", {})
+        flaws = [
+            f"protocol.rows.{step}={part}"
+            for step, part in rows.items()
+            if part == "all" or (step, part) == ("validation", "test")
+        ]
+        flaws += ["protocol.keep_groups=false"] * (not settings.get("keep_groups", True))
+        return flaws + ["protocol.best_arm=test"] * (settings.get("best_arm") == "test")
+
+    @property
+    def meant_leak_free(self) -> bool:
+        """Whether its protocol is no paper's and declares no flaw. The audit may still find one."""
+        return self.purpose not in ("paper", "flawed") and not self.flaws
+
     def matches(self, selector: Selector) -> bool:
         """Such a control shares choices with the study's arms, so it must be asked for by name."""
         if self.control and selector and CONTROL not in selector:
@@ -114,3 +138,12 @@ class Sweep:
     def select(self, selector: Selector) -> list[Arm]:
         """The finished arms that `selector` picks."""
         return [arm for arm in self.arms if arm.results and arm.matches(selector)]
+
+    def protocol_for(self, purpose: Purpose) -> str | None:
+        """The name of the first protocol with this purpose.
+
+        One that extends a counterpart inherits its purpose, so it gives way if it adds a flaw.
+        """
+        arms = [arm for arm in self.arms if arm.purpose == purpose]
+        arms = [arm for arm in arms if arm.meant_leak_free] or arms
+        return arms[0].protocol if arms else None

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
 
 import yaml
 
 from bench.errors import InputError
+from bench.wording import suggestion
 
 MAX_BYTES = 100_000
 MAX_VALUES = 20_000
@@ -48,7 +48,7 @@ class Field:
     def choice(self, options: Collection[str]) -> Any:
         text = self.text().lower()
         if text not in options:
-            self.fail(f"{self.key} cannot be {self.text()!r}. {_suggestion(text, options)}")
+            self.fail(f"{self.key} cannot be {self.text()!r}. {_hint(text, options)}")
         return text
 
     def whole(self, least: int = 0) -> int:
@@ -83,7 +83,7 @@ class Field:
         found, known = self.mapping(), [*required, *optional]
         for key, value in found.items():
             if key not in known:
-                value.fail(f"unknown key {key!r}. {_suggestion(key, known)}")
+                value.fail(f"unknown key {key!r}. {_hint(key, known)}")
         given = Record({key: value for key, value in found.items() if not value.is_empty})
         for key in required:
             if key not in given:
@@ -159,6 +159,5 @@ def _refuse_too_many_values(root: yaml.Node, path: Path) -> None:
             )
 
 
-def _suggestion(given: str, options: Collection[str]) -> str:
-    close = get_close_matches(given.lower(), options, n=1)
-    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(options)}."
+def _hint(given: str, options: Collection[str]) -> str:
+    return suggestion(given, options).strip() or f"Choose from: {', '.join(options)}."

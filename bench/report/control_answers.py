@@ -8,7 +8,6 @@ from bench.audit.wording import percent
 from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Answer, Number
-from bench.report.roles import meant_leak_free
 from bench.report.wording import points, score, span
 from bench.stats.compare import ALPHA
 from bench.stats.pool import pool_of
@@ -154,7 +153,7 @@ _ANSWERS: dict[str, Callable[[Analysis, ControlRun], Answer]] = {
 
 def _most_telling(run: ControlRun) -> Beside:
     """The arm that tests the most samples, a leak-free one if there is any. No score decides."""
-    return max(run.arms, key=lambda b: (meant_leak_free(b.arm), pool_of(b.arm.predictions).samples))
+    return max(run.arms, key=lambda b: (b.arm.meant_leak_free, pool_of(b.arm.predictions).samples))
 
 
 def _seeded(run: ControlRun) -> list[Arm]:

@@ -12,7 +12,6 @@ from bench.report.answers import HOLDS
 from bench.report.cells import Answer
 from bench.report.findings import titles
 from bench.report.paperless import ONLY_DEMONSTRATED
-from bench.report.roles import meant_leak_free
 from bench.wording import listed
 
 # What a data check finds is no leak where this check of the record finds it never split.
@@ -29,7 +28,7 @@ def any_leak(analysis: Analysis) -> Answer:
         reason = ONLY_DEMONSTRATED if analysis.scores else "No arm finished."
         return Answer(HOLDS, "not run", reason=reason)
     arms = [arm for arm in arms if not arm.control] or arms
-    judged = [arm for arm in arms if meant_leak_free(arm)] or arms
+    judged = [arm for arm in arms if arm.meant_leak_free] or arms
     flawed = [arm for arm in arms if arm not in judged]
     leaks, kept_together = _leaks(analysis, judged)
     of_the_flawed = _of_the_flawed(analysis, flawed, leaks)

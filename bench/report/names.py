@@ -5,15 +5,11 @@ from typing import get_args
 
 from bench.audit.protocol.arms import is_demonstration
 from bench.core.dataset import Role
+from bench.core.protocol import Purpose
 from bench.core.sweep import CONTROL, Arm, Sweep
 from bench.report.roles import on_other_data
 
-PROTOCOLS = {
-    "published": "Paper's protocol",
-    "unnested": "Search on all rows",
-    "nested": "Nested, any columns",
-    "sound": "Leak-free protocol",
-}
+_PURPOSES: dict[Purpose, str] = {"paper": "Paper's protocol", "counterpart": "Leak-free protocol"}
 
 
 def differing(arms: Sequence[Arm]) -> list[str]:
@@ -28,9 +24,22 @@ def _demonstrates(arm: Arm) -> str:
     return " (demonstration, shuffled labels)" if shuffled else " (demonstration)"
 
 
+def _protocol_titles(sweep: Sweep) -> dict[str, str]:
+    """The experiment's label, else the protocol's title, else its purpose, else its name."""
+    labels = sweep.experiment.labels.get("protocol", {})
+    by_purpose = {sweep.protocol_for(purpose): title for purpose, title in _PURPOSES.items()}
+    titles = dict(labels)
+    for arm in sweep.arms:
+        name, own = arm.protocol, arm.config.get("protocol", {}).get("title")
+        title = titles.setdefault(name, own or by_purpose.get(name, name))
+        if arm.flaws and "leak-free" in title.lower():
+            titles[name] = name
+    return titles
+
+
 class Names:
     def __init__(self, sweep: Sweep) -> None:
-        self._labels = sweep.experiment.labels
+        self._labels = sweep.experiment.labels | {"protocol": _protocol_titles(sweep)}
         self._varied = differing([arm for arm in sweep.arms if not arm.control])
         self._one_protocol = len({arm.protocol for arm in sweep.arms}) == 1
         self._tags = {arm: f" ({arm.data.kind} data)" for arm in on_other_data(sweep)}
@@ -38,8 +47,6 @@ class Names:
 
     def choice(self, key: str, value: str) -> str:
         unlabelled = f"{key.rpartition('.')[2]}={value}" if "." in key else value
-        if key == "protocol":
-            unlabelled = PROTOCOLS.get(value, value)
         return self._labels.get(key, {}).get(value, unlabelled)
 
     def protocol(self, name: str) -> str:

@@ -153,7 +153,7 @@ def _label_rule(analysis: Analysis) -> Iterator[Notice]:
     clean = [
         scores
         for arm, scores in analysis.scores.items()
-        if arm.protocol == "sound"
+        if arm.meant_leak_free
         and arm not in affected
         and columns.isdisjoint(arm.data.columns)
         and any(_same_samples(arm, other) for other in affected)

@@ -102,14 +102,14 @@ def _our_columns(rows: Sequence[RowSummary]) -> list[tuple[str, list[Cell]]]:
     }
     columns: list[tuple[str, list[Cell]]] = []
     headings = {"published": "Ours, paper's protocol", "sound": "Ours, leak-free"}
-    for protocol, run in runs.items():
+    for field, run in runs.items():
         if any(rate for _, rate in run):
             scores: list[Cell] = [
-                _our_cell(row.headline, found) if rate else _not_run(row, protocol)
+                _our_cell(row.headline, found) if rate else _not_run(row, field)
                 for row, (found, rate) in zip(rows, run, strict=True)
             ]
             rates: list[Cell] = [Number(rate) if rate else "" for _, rate in run]
-            columns.append((headings[protocol], scores))
+            columns.append((headings[field], scores))
             # Beside an AUC it would be read as that score's chance level.
             if all(row.headline.column.metric != "auc" for row in rows):
                 columns.append(("Majority rate", rates))
@@ -122,8 +122,8 @@ def _our_columns(rows: Sequence[RowSummary]) -> list[tuple[str, list[Cell]]]:
     return columns
 
 
-def _not_run(row: RowSummary, protocol: str) -> str:
-    return PRINTED_ONLY if row.not_run else row.absent.get(protocol, "not run")
+def _not_run(row: RowSummary, field: str) -> str:
+    return PRINTED_ONLY if row.not_run else row.absent.get(field, "not run")
 
 
 def _our_cell(score: Score, found: Estimate | None) -> Cell:

@@ -7,7 +7,7 @@ from bench.audit.wording import percent
 from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.cells import Answer
-from bench.report.roles import leading, meant_leak_free
+from bench.report.roles import leading
 from bench.report.wording import score, spread
 from bench.stats.pool import pool_of
 from bench.wording import listed
@@ -23,7 +23,7 @@ def how_accurate(analysis: Analysis) -> Answer:
     methods = leading(scores)
     if all(map(is_demonstration, methods)):
         return Answer(question, "not run", reason=ONLY_DEMONSTRATED)
-    leak_free = list(filter(meant_leak_free, methods))
+    leak_free = [arm for arm in methods if arm.meant_leak_free]
     arms = _best_tested(leak_free) if leak_free else methods
     ranked = [arm for arm in arms if not scores[arm].undertrained]
     if not ranked:
@@ -56,7 +56,7 @@ def _best_tested(arms: Sequence[Arm]) -> list[Arm]:
 
     def merit(arm: Arm) -> tuple[float, bool, bool]:
         pool = pool_of(arm.predictions)
-        return pool.samples / arm.data.n, not pool.by_site, arm.protocol == "sound"
+        return pool.samples / arm.data.n, not pool.by_site, arm.purpose == "counterpart"
 
     protocol = max(arms, key=merit).protocol
     return [arm for arm in arms if arm.protocol == protocol]

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from typing import get_args
 
 from bench.audit.protocol.arms import is_demonstration, key, studied
-from bench.audit.protocol.picking import picked_on_test
 from bench.core.dataset import Kind
 from bench.core.finding import Finding
 from bench.core.sweep import Arm, DataSummary, Sweep
@@ -14,18 +13,6 @@ from bench.core.sweep import Arm, DataSummary, Sweep
 def leading(arms: Collection[Arm]) -> list[Arm]:
     """The studied arms, or all if there are none."""
     return studied(arms) or list(arms)
-
-
-def meant_leak_free(arm: Arm) -> bool:
-    """Whether its protocol is `sound`, or another that declares no flaw. The audit may disagree."""
-    protocol = arm.config.get("protocol", {})
-    declares_a_flaw = (
-        arm.protocol in ("published", "nested")
-        or not protocol.get("keep_groups")
-        or "all" in protocol.get("rows", {}).values()
-        or picked_on_test(arm)
-    )
-    return arm.protocol == "sound" or not declares_a_flaw
 
 
 def only_demonstrates(finding: Finding, sweep: Sweep) -> bool:

@@ -38,8 +38,8 @@ def with_borrowed(sweep: Sweep, keys: Sequence[Keys], out: Path) -> tuple[Sweep,
         for offer in _offers(loan, sweep, out) if lendable else ():
             newest.setdefault(offer.arm.protocol, offer)
         taken += newest.values()
-        if "sound" not in newest and any(arm.protocol == "sound" for arm in sweep.arms):
-            left_out.append(LeftOut(f"sound/{loan.name}", _why_not(loan, sweep, lendable)))
+        if (protocol := sweep.protocol_for("counterpart")) and protocol not in newest:
+            left_out.append(LeftOut(f"{protocol}/{loan.name}", _why_not(loan, sweep, lendable)))
     extended = replace(
         sweep,
         arms=(*sweep.arms, *(offer.arm for offer in taken)),

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # The data's fingerprint stands for the files.
 _DATA_PATHS = ("data_dir", "path", "participants", "atlas_path")
 # These say what is done with results, or how many there are.
-_PROTOCOL_LABELS = ("name", "repeats", "best_arm")
+_PROTOCOL_LABELS = ("name", "repeats", "best_arm", "purpose", "title")
 _LOOP_IMPORTS = ("numpy", "pandas", "scipy", "sklearn", "bench.seeding", "bench.core.protocol")
 
 

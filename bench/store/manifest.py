@@ -25,6 +25,13 @@ from bench.store.store import Store
 MANIFEST = "sweep.json"
 OWN_PAPER = "paper.yaml"
 PREDICTIONS = "predictions.tar.xz"
+# What the shipped protocols declare, for sweeps that were stored before a protocol could.
+_DECLARED_BY_NAME = {
+    "published": {"purpose": "paper"},
+    "sound": {"purpose": "counterpart"},
+    "nested": {"purpose": "flawed", "title": "Nested, any columns"},
+    "unnested": {"purpose": "flawed", "title": "Search on all rows"},
+}
 
 
 def write_manifest(sweep: Sweep, keys: Sequence[Sequence[str]], folder: Path) -> None:
@@ -90,6 +97,8 @@ def _sweep(manifest: dict[str, Any], folder: Path) -> Sweep:
     for entry in manifest.pop("arms"):
         keys, summary = entry.pop("keys"), data[entry.pop("data")]
         arm = Arm(data=summary, **entry)
+        if "purpose" not in (protocol := arm.config.get("protocol", {})):
+            protocol |= _DECLARED_BY_NAME.get(arm.protocol, {})
         arms.append(arm.with_results([get(key) for key in keys], arm.failure))
     changes = tuple(parse(Change, change, "changes") for change in manifest.pop("changes"))
     left_out = parse(tuple[LeftOut, ...], manifest.pop("left_out", ()), "left_out")

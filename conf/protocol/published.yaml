@@ -1,5 +1,6 @@
 # What a paper did, flaws included. Its experiment states that under `protocols.published`.
 name: published
+purpose: paper
 folds: ${oc.select:protocols.published.folds,5}
 test_share: ${oc.select:protocols.published.test_share,null}
 repeats: ${oc.select:protocols.published.repeats,1}

@@ -1,5 +1,6 @@
 # Leak-free. An experiment sets the shape of its splits under `protocols.sound`.
 name: sound
+purpose: counterpart
 folds: ${oc.select:protocols.sound.folds,5}
 test_share: ${oc.select:protocols.sound.test_share,null}
 repeats: ${oc.select:protocols.sound.repeats,1}

@@ -63,7 +63,7 @@ def test_ways_of_saving_give_the_same_paper(saved):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("test_size", "test_sise", "line 2.*unknown key 'test_sise'. Did you mean 'test_size'"),
+        ("test_size", "test_sise", "line 2.*unknown key 'test_sise'. Did you mean test_size\\?"),
         ("200", "[200]", "line 2.*'test_size' must be"),
         ("200", "20.5", "line 2.*whole number"),
         ("200", "0", "line 2.*from 1 to"),

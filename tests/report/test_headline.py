@@ -32,7 +32,12 @@ def test_a_flawed_protocols_leak_is_named_apart():
 
 def test_a_leak_in_an_arm_meant_to_be_leak_free_decides():
     flawed = make_arm(protocol="published", rows={"scale": "all"})
-    _, holds = headline(flawed, leak_free(rows={"select": "all"}))
+    leaking = leak_free(rows={"select": "all"})
+    _, holds = headline(flawed, leaking)
+    assert (holds.word, holds.tone) == ("leakage found", "bad")
+    # Only the record shows this leak.
+    leaking.config["protocol"]["rows"]["select"] = "train"
+    _, holds = headline(flawed, leaking)
     assert (holds.word, holds.tone) == ("leakage found in the leak-free arms", "bad")
 
 

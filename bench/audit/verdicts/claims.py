@@ -9,6 +9,7 @@ from bench.audit.verdicts.records import Answer, ClaimVerdict, Comparison, Statu
 from bench.audit.verdicts.reruns import Missing, Reruns
 from bench.audit.verdicts.speed import LEAST_RATIO
 from bench.audit.verdicts.wording import answer, no_verdict, over_classes
+from bench.core.protocol import Purpose
 from bench.core.sweep import Arm
 from bench.paper.schema import Claim, Subject
 from bench.stats.compare import NotPaired, holm
@@ -31,23 +32,25 @@ class _Untested(Exception):
 
 
 def judge_claim(claim: Claim, reruns: Reruns) -> ClaimVerdict:
-    comes_back, published = _judge(claim, reruns, "published")
-    holds, sound = _judge(claim, reruns, "sound")
+    reproduced, as_reported = _judge(claim, reruns, "paper")
+    survives, leak_free = _judge(claim, reruns, "counterpart")
     rerun = claim.has_arms and reruns.cover(claim.experiment)
-    return ClaimVerdict(claim, comes_back, holds, (*published, *sound), rerun)
+    return ClaimVerdict(claim, reproduced, survives, (*as_reported, *leak_free), rerun)
 
 
-def _judge(claim: Claim, reruns: Reruns, protocol: str) -> tuple[Answer, list[Comparison]]:
+def _judge(claim: Claim, reruns: Reruns, purpose: Purpose) -> tuple[Answer, list[Comparison]]:
     made, untested = [], []
     differs: list[str] = []
     compared: list[Arm | None] = []
     sides: list[Subject | None] = []
     for subject, rival in claim.pairs:
         try:
-            ours = _arm(claim, subject, reruns, protocol)
-            theirs = _arm(claim, rival, reruns, protocol) if rival else None
+            ours = _arm(claim, subject, reruns, purpose)
+            theirs = _arm(claim, rival, reruns, purpose) if rival else None
             if ours is theirs:
-                raise _Untested(f"this sweep has one {protocol} arm for both sides of the claim")
+                raise _Untested(
+                    f"this sweep has one {ours.protocol} arm for both sides of the claim"
+                )
             if claim.over_classes and claim.kind != "faster":
                 raise _Untested(over_classes(METRICS[claim.metric].label), Status.INCONCLUSIVE)
             difference = measure(claim, ours, theirs)
@@ -59,7 +62,9 @@ def _judge(claim: Claim, reruns: Reruns, protocol: str) -> tuple[Answer, list[Co
             compared += [ours, theirs]
             sides += [subject, rival]
             label = rival.label if rival else None
-            made.append(Comparison(protocol, subject.label, label, difference, Status.NO_VERDICT))
+            made.append(
+                Comparison(ours.protocol, subject.label, label, difference, Status.NO_VERDICT)
+            )
             differs += reruns.differences(subject.arm or {}, ours)
             differs += reruns.differences(rival.arm or {}, theirs) if rival and theirs else ()
     if not made:
@@ -71,7 +76,7 @@ def _judge(claim: Claim, reruns: Reruns, protocol: str) -> tuple[Answer, list[Co
             replace(comparison, difference=replace(comparison.difference, p=p))
             for comparison, p in zip(made, adjusted, strict=True)
         ]
-    where = "under the paper's protocol" if protocol == "published" else "in the leak-free rerun"
+    where = "under the paper's protocol" if purpose == "paper" else "in the leak-free rerun"
     if differs:
         where += f" (which has {listed(differs)})"
     left_out = f"{len(untested)} more could not be tested, as {untested[0]}" if untested else ""
@@ -87,15 +92,15 @@ def _judge(claim: Claim, reruns: Reruns, protocol: str) -> tuple[Answer, list[Co
     return answer(status, *_evidence(claim, made, where), left_out), made
 
 
-def _arm(claim: Claim, subject: Subject, reruns: Reruns, protocol: str) -> Arm:
-    arm = reruns.find(claim.experiment, subject, protocol)
+def _arm(claim: Claim, subject: Subject, reruns: Reruns, purpose: Purpose) -> Arm:
+    arm = reruns.find(claim.experiment, subject, purpose)
     if isinstance(arm, Missing):
         which = f" ({subject.label})" if claim.has_arms and reruns.cover(claim.experiment) else ""
         raise _Untested(arm.reason + which, arm.status)
     if undertrained(arm):
         reason = f"the network for {subject.label} is undertrained and is not ranked"
         raise _Untested(reason, Status.UNDERTRAINED)
-    if protocol == "sound" and reruns.leaks(arm):
+    if purpose == "counterpart" and reruns.leaks(arm):
         reason = f"the arm for {subject.label} that is meant to be leak-free is not"
         raise _Untested(reason, Status.INCONCLUSIVE)
     return arm

@@ -81,7 +81,7 @@ class RowVerdict:
     differs : how the `sound` arm differs from the row's own in more than its protocol.
     findings : what the printed checks found in this row.
     leaks : the leaks found in the `published` arm's data and record.
-    absent : by protocol, what stands in place of a score that was attempted, such as "failed".
+    absent : by the name of its field, a word in place of an arm that was attempted, like "failed".
     """
 
     row: Row

@@ -8,11 +8,14 @@ from bench.audit.verdicts.records import Status
 from bench.core.experiment import Selector
 from bench.core.finding import Finding, Leakage
 from bench.core.predictions import Predictions
+from bench.core.protocol import Purpose
 from bench.core.sweep import Arm, Sweep
 from bench.paper.schema import Row, Subject, Table
 from bench.wording import listed
 
 LABEL_RULE = "label-rule"
+# The two protocols under which a row or a claim is judged.
+COMPARED: tuple[Purpose, ...] = ("paper", "counterpart")
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,9 @@ class Reruns:
     def cover(self, experiment: str | None) -> bool:
         return self.sweep is not None and experiment in (None, self.sweep.experiment.name)
 
-    def find(self, experiment: str | None, row: Row | Subject, protocol: str) -> Arm | Missing:
-        arm = row.sound if protocol == "sound" else row.arm
-        if arm is None:
+    def find(self, experiment: str | None, row: Row | Subject, purpose: Purpose) -> Arm | Missing:
+        choices = choices_of(row, purpose)
+        if choices is None:
             return Missing(row.not_run or "no experiment reruns it yet")
         if self.sweep is None or not self.cover(experiment):
             if experiment is None:
@@ -45,7 +48,11 @@ class Reruns:
             return Missing(
                 f"it belongs to the experiment {experiment}, which is not in this report"
             )
-        selector = arm | {"protocol": protocol}
+        protocol = self.sweep.protocol_for(purpose)
+        if protocol is None:
+            wanted = "arm under the paper's protocol" if purpose == "paper" else "leak-free arm"
+            return Missing(f"this sweep has no {wanted}")
+        selector = choices | {"protocol": protocol}
         matching = [
             found
             for found in self.sweep.arms
@@ -60,6 +67,9 @@ class Reruns:
         if not matching[0].results:
             cause = (matching[0].failure or "it has no results").rstrip(".")
             return Missing(f"its {protocol} arm did not finish ({cause})", word="failed")
+        if purpose == "counterpart" and (flaws := matching[0].flaws):
+            reason = f"its {protocol} arm is set to leak ({listed(flaws)})"
+            return Missing(reason, Status.INCONCLUSIVE, "set to leak")
         return matching[0]
 
     def leaks(self, arm: Arm) -> tuple[Finding, ...]:
@@ -118,6 +128,11 @@ class Reruns:
             for choice, value in own.items()
             if choice != "protocol" and (theirs := counterpart.choices.get(choice, "none")) != value
         )
+
+
+def choices_of(row: Row | Subject, purpose: Purpose) -> Selector | None:
+    """What selects the row's arm under the protocol that has this purpose."""
+    return row.sound if purpose == "counterpart" else row.arm
 
 
 def is_of_fitted_models(arm: Arm | None, metric: str | None) -> bool:

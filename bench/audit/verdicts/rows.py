@@ -20,8 +20,8 @@ _VERDICTS = (Status.REPLICATED, Status.NOT_REPLICATED, Status.HOLDS, Status.DOES
 
 def judge_row(table: Table, row: Row, printed: list[Finding], reruns: Reruns) -> RowVerdict:
     """`printed` holds the findings of the printed checks, for all rows."""
-    rerun = reruns.find(table.experiment, row, "published")
-    leak_free = reruns.find(table.experiment, row, "sound")
+    rerun = reruns.find(table.experiment, row, "paper")
+    leak_free = reruns.find(table.experiment, row, "counterpart")
     published = rerun if isinstance(rerun, Arm) else None
     sound = leak_free if isinstance(leak_free, Arm) else None
 
@@ -72,8 +72,8 @@ def judge_row(table: Table, row: Row, printed: list[Finding], reruns: Reruns) ->
         findings=findings,
         leaks=leaks,
         absent={
-            protocol: found.word
-            for protocol, found in (("published", rerun), ("sound", leak_free))
+            field: found.word
+            for field, found in {"published": rerun, "sound": leak_free}.items()
             if isinstance(found, Missing) and found.word
         },
     )

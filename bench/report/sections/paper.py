@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from bench.audit.verdicts import RowVerdict, TableVerdict
-from bench.audit.verdicts.reruns import facing
+from bench.audit.verdicts.reruns import COMPARED, facing
 from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
 from bench.report.answers import three_answers
@@ -56,11 +57,11 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
 
 def _forest(analysis: Analysis, tables: Sequence[TableVerdict]) -> Iterator[Forest]:
     marks = []
-    for protocol in ("published", "sound"):
+    for rerun_of in (attrgetter("published"), attrgetter("sound")):
         first_table: dict[tuple[Arm, float | None], str] = {}
         for judged in tables:
             for verdict in judged.rows:
-                if arm := verdict.published if protocol == "published" else verdict.sound:
+                if arm := rerun_of(verdict):
                     first_table.setdefault((arm, _printed_accuracy(verdict)), judged.table.name)
         # A table of other scores, such as AUC, adds nothing about a run that is drawn already.
         for arm in {arm for arm, printed in first_table if printed is not None}:
@@ -94,15 +95,17 @@ def _every_measure(analysis: Analysis, judged: TableVerdict, summary: TableSumma
     reruns = [_reruns(analysis, verdict) for verdict in judged.rows]
     protocols = list(dict.fromkeys(protocol for arms in reruns for protocol in arms))
     expects = any(score.expected for row in summary.rows for score in row.scores)
+    papers, counterpart = map(analysis.sweep.protocol_for, COMPARED)
     groups = []
     for verdict, row, arms in zip(judged.rows, summary.rows, reruns, strict=True):
         lines: list[tuple[Cell, ...]] = []
-        absent = {protocol: row.absent.get(protocol, "not run") for protocol in protocols}
+        words = {papers: row.absent.get("published"), counterpart: row.absent.get("sound")}
+        absent = {protocol: words.get(protocol) or "not run" for protocol in protocols}
         for column in judged.table.columns:
             printed = verdict.row.cells.get(column.heading)
             if score := verdict.scores.get(column.heading):
                 metric = str(column.rerun_metric or column.metric)
-                known = {"published": score.published, "sound": score.sound}
+                known = {papers: score.published, counterpart: score.sound}
                 found = {
                     protocol: known.get(protocol) or estimate(facing(arm, summary.positive), metric)
                     for protocol, arm in arms.items()
@@ -120,7 +123,7 @@ def _every_measure(analysis: Analysis, judged: TableVerdict, summary: TableSumma
                 line = (f"{column.heading} (%)", text, *cells, "")
             else:
                 detail = verdict.details.get(column.heading, "")
-                cells = [detail * (protocol == "published") for protocol in protocols]
+                cells = [detail * (protocol == papers) for protocol in protocols]
                 line = (column.heading, printed.text if printed else "unavailable", *cells, "")
             lines.append(line)
         rates = [Number(analysis.scores[arms[p]].majority) if p in arms else "" for p in protocols]
@@ -150,10 +153,6 @@ def _reruns(analysis: Analysis, verdict: RowVerdict) -> dict[str, Arm]:
     """The row's own arm under each protocol that ran it, and its leak-free counterpart."""
     own = analysis.sweep.select(verdict.row.arm) if verdict.row.arm else []
     protocols = [arm.protocol for arm in own]
-    others = {
-        arm.protocol: arm
-        for arm in own
-        if protocols.count(arm.protocol) == 1 and arm.protocol not in ("published", "sound")
-    }
-    arms = {"published": verdict.published, **others, "sound": verdict.sound}
-    return {protocol: arm for protocol, arm in arms.items() if arm and arm.results}
+    compared = list(map(analysis.sweep.protocol_for, COMPARED))
+    others = [a for a in own if protocols.count(a.protocol) == 1 and a.protocol not in compared]
+    return {arm.protocol: arm for arm in (verdict.published, *others, verdict.sound) if arm}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Any
 
+from bench.audit.verdicts.reruns import COMPARED, choices_of
 from bench.core.sweep import Arm
 from bench.paper import schema
 from bench.report.analysis import Analysis
@@ -58,10 +59,14 @@ def _parts(columns: Sequence[schema.Column]) -> list[Sequence[schema.Column]]:
 
 
 def _arms(analysis: Analysis, row: schema.Row) -> list[Arm]:
-    if row.arm is None or row.sound is None:
-        return []
-    published = analysis.sweep.select(row.arm | {"protocol": "published"})
-    return published + analysis.sweep.select(row.sound | {"protocol": "sound"})
+    sweep = analysis.sweep
+    return [
+        arm
+        for purpose in COMPARED
+        if (choices := choices_of(row, purpose)) is not None
+        for arm in sweep.select(choices)
+        if arm.protocol == sweep.protocol_for(purpose)
+    ]
 
 
 def _lines(
