@@ -150,7 +150,7 @@ def _not_generalised(analysis: Analysis, arms: Collection[str | None]) -> str:
     whose = "its" if len(fitted) == 1 else "their"
     return (
         f"{len(fitted)} of {counted(len(scores), 'arm')} fitted {whose} training set, to an "
-        f"accuracy of {span(fitted)}, and did not generalise."
+        f"accuracy of {span(fitted)} in the last epoch, and did not generalise."
     )
 
 

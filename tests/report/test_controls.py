@@ -114,9 +114,7 @@ def test_a_controls_data_notes_are_not_given_as_the_studys(report):
 
 
 def test_the_opening_says_that_the_networks_fitted_and_did_not_generalise(report):
-    said = (
-        "11 of 11 arms fitted their training set, to an accuracy of 99.0%, and did not generalise"
-    )
+    said = "11 of 11 arms fitted their training set, to an accuracy of 99.0% in the last epoch"
     assert said in report.verdict[1].reason and said in report.verdict[2].reason
     assert "“Scanning site as the label” beats chance, at 100.0%" in report.verdict[2].reason
     marked = {arm["name"]: arm["did_not_generalise"] for arm in report.record["arms"]}
