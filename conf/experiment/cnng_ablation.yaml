@@ -6,12 +6,12 @@ budgets:
   demo:
     data: cohort
     cost: about 2 minutes on 2 cores; no download
-    protocols: published,sound
+    protocols: sound
     repeats: 1
     side: 8
-    epochs: 5
+    epochs: 2
     patience: null
-    learning_rate: 5.0e-4
+    learning_rate: 7.0e-4
   quick:
     data: abide_painted
     cost: about 2 hours on 2 cores; 400 MB to download and 2 GB of disk
