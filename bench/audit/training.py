@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass
 
+from bench.plateau import LEAST_FALL, guessing_loss
 from bench.store.result import Result
 from bench.store.sweep import Arm
 
-# The share by which the training loss must end below its starting point.
-LEAST_FALL = 0.05
-# Or the share of the majority rule's errors, and the standard errors, that a network must save.
+# Failing a fall of the loss, the share of the majority rule's errors, and the standard errors,
+# that a network must save.
 LEAST_ERRORS_SAVED = 1 / 3
 LEAST_STANDARD_ERRORS = 2
 
@@ -42,7 +42,7 @@ def progress(result: Result) -> Progress | None:
         return None
     labels = result.labels[result.seen["fit"]]
     positive = float(labels.mean())
-    guessing = -sum(share * math.log(share) for share in (positive, 1 - positive) if share > 0)
+    guessing = guessing_loss(positive)
     # Later epochs count too: a network that could fit its training rows, but was stopped early
     # because that did not help on the validation part, was trained for long enough.
     tested = fit.get("best_epoch") or history[-1]["epoch"]

@@ -6,7 +6,8 @@ from statistics import median
 
 from bench.audit.finding import Check, Finding, Leakage, NotApplicable
 from bench.audit.protocol.arms import finished, in_words, keys
-from bench.audit.training import LEAST_FALL, progress, undertrained
+from bench.audit.training import progress, undertrained
+from bench.plateau import LEAST_FALL
 from bench.store.sweep import Sweep
 
 
