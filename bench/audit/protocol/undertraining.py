@@ -8,6 +8,7 @@ from bench.audit.protocol.arms import finished, in_words, keys
 from bench.audit.training import LEAST_FALL, progress, undertrained
 from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.core.sweep import Sweep
+from bench.plateau import LEAST_FALL
 
 
 def find(sweep: Sweep) -> Iterator[Finding]:
