@@ -1,5 +1,14 @@
-"""The one error that is the user's to mend."""
+"""Errors that are the user's to fix."""
 
 
 class InputError(ValueError):
     """Unusable input. The message names the cause; the command line prints it and exits 2."""
+
+
+class Unavailable(InputError):
+    """The data are usable, but lack what this one arm needs. The other arms can run."""
+
+
+def cause_of(error: BaseException) -> str:
+    """One line on what went wrong."""
+    return f"{type(error).__name__}: {' '.join(str(error).split())}".removesuffix(": ")

@@ -10,14 +10,10 @@ defaults:
   - experiment: null
   - variant: null
   - columns: null
-  - override hydra/job_logging: none
-  - override hydra/hydra_logging: none
 
 data_dir: ${user_cache:}
 out: outputs
 seed: 0
-# Run every n-th split of each arm, from the i-th.
-shard: 1/1
 # Spread each arm's splits over this many jobs at most, or `all` for one job a split.
 shards: 1
 # Threads for each fit. By default all that the machine has, or a worker's share of them.
@@ -36,8 +32,3 @@ grids: [{}]
 # The model's parameters that a selector searches.
 grid: {}
 column_set: all
-
-hydra:
-  output_subdir: null
-  sweep:
-    subdir: .

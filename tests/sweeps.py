@@ -16,7 +16,7 @@ from bench.core.experiment import Experiment
 from bench.core.predictions import Predictions
 from bench.core.result import Result
 from bench.core.sweep import Arm, DataSummary, Sweep
-from bench.store.keys import digest
+from bench.store.digest import digest
 from bench.store.manifest import write_manifest
 from bench.store.store import Store
 

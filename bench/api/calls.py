@@ -1,27 +1,27 @@
 """`bench.run` and `bench.run_experiment`."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hydra.core.hydra_config import HydraConfig
 from sklearn.base import clone
 
-from bench.api.options import option
 from bench.api.samples import as_dataset
 from bench.api.study import Study
-from bench.api.tokens import classes, estimator_token
-from bench.cli.sweep.design import Design
-from bench.cli.sweep.request import Request, parse_request, quote
-from bench.cli.sweep.run import run_sweep
-from bench.data.tables.names import as_strings
+from bench.core.dataset import Dataset
+from bench.core.experiment import Experiment
+from bench.core.spec import AUTO, ArmSpec
 from bench.errors import InputError
+from bench.paper.location import located
 from bench.paths import user_path
+from bench.report.publish import Published, publish
+from bench.runner import shipped, sweep
+from bench.runner.estimators import deferred
+from bench.runner.settings import Settings
+from bench.store.store import Store
 
-_DATA = "in_memory"
+CUSTOM = Experiment("custom", "Your own data and model")
 
 
 def run(
@@ -63,24 +63,28 @@ def run(
     RuntimeError : if every arm failed. Otherwise `Study.failures` names those that did.
     """
     models = _unfitted(model)
-    dataset = as_dataset(X, y, groups, sites, positive, **options)
-    names = {f"in_memory_{number}": name for number, name in enumerate(models)}
-    protocols, overrides = as_strings(protocol), as_strings(overrides)
-    arguments = [
-        *("+experiment=custom", f"data={_DATA}", f"model={','.join(names)}"),
-        *(f"protocol={','.join(protocols)}", f"seed={seed}", _path("out", out)),
-        *([_path("+experiment.paper", paper), "profile=paper"] if paper else []),
-        *([f"data_note={quote(note)}"] if note else []),
-    ]
-    _refuse_overrides(overrides)
+    datasets = dict.fromkeys(models, as_dataset(X, y, groups, sites, positive, **options))
+    protocols = [name for names in _as_list(protocol) for name in names.split(",")]
+    overrides = _as_list(overrides)
     command = " ".join(f"bench.run({models!r}, ..., {protocol=}, {seed=}, {overrides=})".split())
-    request = replace(_request([*arguments, *overrides]), command=command)
-    with ExitStack() as held:
-        held.enter_context(option("data", _DATA, dataset, dataset.fingerprint))
-        for held_as, name in names.items():
-            token, kinds = estimator_token(models[name]), classes(models[name])
-            held.enter_context(option("model", held_as, models[name], token, classes=kinds))
-        return _study(request, partial(_renamed, names=names))
+    paper, out = located(str(paper), None) if paper else None, user_path(out)
+    settings = Settings(
+        replace(CUSTOM, paper=paper),
+        profile="paper" if paper else "quick",
+        seed=seed,
+        command=command,
+        own_data=not paper,
+        note=note,
+    )
+    if overrides:
+        return _study(_overridden(models, datasets, protocols, overrides, settings, out))
+    steps = {name: {"scale": AUTO, "model": deferred(each)} for name, each in models.items()}
+    arms = [
+        ArmSpec(name, datasets[name], steps[name], each)
+        for name in models
+        for each in map(shipped.protocol, dict.fromkeys(protocols))
+    ]
+    return _study(publish(sweep.run(arms, Store(out), settings=settings), out / settings.name))
 
 
 def run_experiment(name: str, *overrides: str, config_dir: str | Path | None = None) -> Study:
@@ -88,26 +92,39 @@ def run_experiment(name: str, *overrides: str, config_dir: str | Path | None = N
 
     Raises what `run` does.
     """
-    folder = [f"--config-dir={config_dir}"] if config_dir else []
-    return _study(_request([f"+experiment={name}", *overrides], "-m", *folder))
+    from bench.config.request import python_request
+    from bench.config.sweep import run_request
+
+    return _study(run_request(python_request(name, overrides, config_dir)))
 
 
-def _request(overrides: list[str], *flags: str) -> Request:
+def _overridden(
+    models: dict[str, Any],
+    datasets: dict[str, Dataset],
+    protocols: list[str],
+    overrides: list[str],
+    settings: Settings,
+    out: Path,
+) -> Published:
+    """Overrides are in Hydra's grammar, and may name any config. Only they need it imported."""
+    from bench.config.arms import Given
+    from bench.config.request import python_request, quote
+    from bench.config.sweep import run_request
+
     for text in overrides:
-        if text.startswith("-"):  # --help would end the process.
-            raise InputError(f"An override is KEY=VALUE, not {text}.")
-    return parse_request([overrides[0], *flags, *overrides[1:]])
+        key = text.lstrip("+~").partition("=")[0]
+        if key.partition(".")[0] in ("model", "data"):
+            raise InputError(f"{text} has no effect here: set it on the model or the data itself.")
+        if key.startswith("hydra"):
+            raise InputError(f"{text} cannot be used: models in memory run in this process only.")
+    texts = {"out": out, "data_note": settings.note, "+experiment.paper": settings.experiment.paper}
+    stated = [f"{key}={quote(str(text))}" for key, text in texts.items() if text]
+    stated += [f"protocol={','.join(protocols)}", f"seed={settings.seed}"]
+    request = python_request(CUSTOM.name, [*stated, f"profile={settings.profile}", *overrides])
+    return run_request(replace(request, command=settings.command), Given(models, datasets))
 
 
-def _study(request: Request, revise: Callable[[Design], Design] | None = None) -> Study:
-    hydra = HydraConfig.instance()
-    callers = hydra.cfg  # The caller may be a Hydra application itself.
-    try:
-        published = run_sweep(request, revise)
-    finally:
-        hydra.cfg = callers
-    if published is None:
-        raise RuntimeError("This shard is done, and there is no report until the others are.")
+def _study(published: Published) -> Study:
     arms = published.sweep.arms
     if all(arm.failure for arm in arms):
         tracebacks = published.folder.parent / "store" / "failures"
@@ -130,25 +147,5 @@ def _unfitted(model: Any) -> dict[str, Any]:
     return {name: clone(each) for name, each in models.items()}
 
 
-def _path(key: str, path: str | Path) -> str:
-    return f"{key}={quote(str(user_path(path)))}"
-
-
-def _refuse_overrides(overrides: Sequence[str]) -> None:
-    for text in overrides:
-        key = text.lstrip("+~").partition("=")[0]
-        if key.partition(".")[0] in ("model", "data"):
-            raise InputError(f"{text} has no effect here: set it on the model or the data itself.")
-        if key.startswith("hydra"):
-            raise InputError(f"{text} cannot be used: models in memory run in this process only.")
-
-
-def _renamed(design: Design, names: Mapping[str, str]) -> Design:
-    """The user's names are no config options: they may hold any character, or be a built-in's."""
-    arms = []
-    for arm in design.arms:
-        held_as = arm.choices["model"]
-        words = (names[word] if word == held_as else word for word in arm.name.split("/"))
-        choices = arm.choices | {"model": names[held_as]}
-        arms.append(replace(arm, name="/".join(words), choices=choices))
-    return replace(design, arms=arms)
+def _as_list(texts: str | Sequence[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)

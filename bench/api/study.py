@@ -1,4 +1,4 @@
-"""What a call returns."""
+"""Scores, findings and predictions of one run."""
 
 from dataclasses import dataclass
 from html import escape
@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from bench.cli.report import Published
 from bench.report.page import report_html
+from bench.report.publish import Published
 
 _ARM = ["protocol", "arm"]
 _QUESTIONS = ("possible", "comes_back", "holds")

@@ -13,6 +13,7 @@ from bench.check.rerun import rerun
 from bench.console import console
 from bench.errors import InputError
 from bench.files import write_text
+from bench.options import check_whole
 
 
 def main(arguments: list[str]) -> int:
@@ -20,8 +21,7 @@ def main(arguments: list[str]) -> int:
     junit, summary = options.out / "junit.xml", options.out / "summary.md"
     for stale in (junit, summary):  # First, so that no way of failing leaves an earlier pass.
         stale.unlink(missing_ok=True)
-    if options.jobs < 1:
-        raise InputError(f"--jobs must be at least 1, not {options.jobs}.")
+    check_whole("--jobs", options.jobs)
     cases = find_cases(options.cases)
     if options.data_dir is None and all(case.settings.real_data for case in cases):
         raise InputError("every case needs real data, so nothing would be checked: add --data-dir.")

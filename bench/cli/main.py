@@ -61,4 +61,4 @@ def _dispatch(arguments: list[str]) -> int:
             f"{arguments[0]!r} is neither KEY=VALUE nor one of {', '.join(VERBS)}. "
             "To run an experiment, give +experiment=NAME."
         )
-    return import_module("bench.cli.sweep.run").main(arguments)
+    return import_module("bench.cli.sweep").main(arguments)

@@ -1,31 +1,17 @@
 """`python -m bench report DIR [--to FOLDER]`."""
 
 import argparse
-from dataclasses import dataclass
 from pathlib import Path
 
 from bench.console import console
-from bench.core.sweep import Sweep
 from bench.errors import InputError
 from bench.paths import user_path
-from bench.report.build import build_report
 from bench.report.index import write_index
-from bench.report.model import Report
+from bench.report.publish import Published, publish
 from bench.report.terminal import print_report
 from bench.report.wording import printable
-from bench.report.write import write_report
 from bench.store.manifest import MANIFEST, PREDICTIONS, needs_store, read_sweep
 from bench.store.standalone import write_standalone
-
-
-@dataclass(frozen=True, eq=False)
-class Published:
-    """A sweep with its report. `page` is the HTML file in `folder`."""
-
-    sweep: Sweep
-    folder: Path
-    report: Report
-    page: Path
 
 
 def main(arguments: list[str]) -> int:
@@ -80,12 +66,6 @@ def _sweeps_in(folder: Path) -> list[Path]:
     """A folder that has lost its manifest counts, so that it is named and not passed over."""
     files = (path for name in (MANIFEST, PREDICTIONS) for path in folder.glob(f"*/{name}"))
     return sorted({path.parent for path in files})
-
-
-def publish(sweep: Sweep, folder: Path) -> Published:
-    """Write the sweep's report into its folder."""
-    report = build_report(sweep)
-    return Published(sweep, folder, report, write_report(report, folder))
 
 
 def show(published: Published) -> int:

@@ -59,6 +59,7 @@ class Arm:
     choices : the option taken in each config group, "protocol" included, and each swept value.
     config : resolved, under the keys "data", "scale", "select", "model" and "protocol".
     failure : why it did not finish. A failed arm has no results.
+    code : a digest of the code that loaded and fitted it, where another sweep may borrow it.
     """
 
     name: str
@@ -68,6 +69,7 @@ class Arm:
     config: dict[str, Any] = field(default_factory=dict)
     results: tuple[Result, ...] = ()
     failure: str | None = None
+    code: str | None = None
 
     @property
     def predictions(self) -> list[Predictions]:

@@ -18,7 +18,7 @@ from bench.errors import InputError
 from bench.files import write_text
 from bench.records import parse
 from bench.store.archive import read_archive
-from bench.store.keys import digest
+from bench.store.digest import digest
 from bench.store.parquet import FORMAT, plain, require_known_format
 from bench.store.store import Store
 
@@ -52,6 +52,7 @@ def write_manifest(sweep: Sweep, keys: Sequence[Sequence[str]], folder: Path) ->
             "data": data.index(arm.data),
             "config": arm.config,
             "failure": arm.failure,
+            "code": arm.code,
             "keys": list(arm_keys),
         }
         for arm, arm_keys in zip(sweep.arms, keys, strict=True)

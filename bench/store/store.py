@@ -11,8 +11,9 @@ from filelock import FileLock, Timeout
 
 from bench.console import console
 from bench.core.result import Result
+from bench.errors import InputError
 from bench.files import remove, remove_abandoned, write_text
-from bench.store.keys import digest
+from bench.store.digest import digest
 from bench.store.parquet import CorruptResult, plain, read_result, write_result
 
 
@@ -20,7 +21,17 @@ class Store:
     """Several processes may share one."""
 
     def __init__(self, out: Path) -> None:
-        self.root = out / "store"
+        self.out, self.root = out, out / "store"
+        self._unsaved: dict[Path, Any] = {}
+
+    def create(self) -> None:
+        """A new store writes nothing before this, so that refused input leaves no folder."""
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write to out={self.out}: {error.strerror}.") from None
+        while self._unsaved:
+            self._save(*self._unsaved.popitem())
 
     def path(self, key: str) -> Path:
         return self.root / "results" / key[:2] / f"{key}.parquet"
@@ -66,6 +77,8 @@ class Store:
     def remembered(self, kind: str, key: str, compute: Callable[[], Any]) -> Any:
         """What `compute` returns, as JSON gives it back. A store that exists keeps it."""
         path = self.root / kind / f"{key}.json"
+        if path in self._unsaved:
+            return self._unsaved[path]
         try:
             stored = json.loads(path.read_bytes())
             if stored["digest"] != digest([key, stored["value"]]):
@@ -77,14 +90,18 @@ class Store:
             _tell(f"{path} is corrupt. It is made again.")
         value = json.loads(json.dumps(compute(), default=plain))
         if self.root.is_dir():
-            with suppress(OSError):  # It only saves time.
-                write_text(path, json.dumps({"digest": digest([key, value]), "value": value}))
+            self._save(path, value)
+        else:
+            self._unsaved[path] = value
         return value
+
+    def _save(self, path: Path, value: Any) -> None:
+        with suppress(OSError):  # It only saves time.
+            write_text(path, json.dumps({"digest": digest([path.stem, value]), "value": value}))
 
     def tidy(self) -> None:
         """Remove what killed processes left behind, here and in the sweeps' folders."""
-        out = self.root.parent
-        sweeps = [*out.glob("*/"), *out.glob("*/tables/")]
+        sweeps = [*self.out.glob("*/"), *self.out.glob("*/tables/")]
         for folder in (*self.root.glob("*/"), *self.root.glob("results/*/"), *sweeps):
             remove_abandoned(folder)
         for lock in self.root.glob("unfinished/*.lock"):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from bench.core.dataset import Dataset
 from bench.errors import InputError
-from bench.store.keys import digest
+from bench.store.digest import digest
 
 
 def row_digests(features: Any) -> list[str]:

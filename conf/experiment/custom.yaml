@@ -1,9 +1,6 @@
 # @package _global_
 defaults:
-  - override /scale: standardize
-
-# On other data this step is left out, or gives way to one that makes the table that a model needs.
-scale_for_tables_only: standardize
+  - override /scale: auto
 
 grids:
   - model: logistic

@@ -18,14 +18,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import bench
-from bench.api import held
 from bench.api.samples import as_dataset
-from bench.api.tokens import estimator_token
 from bench.cli.main import main
 from bench.data.images.digits import load_digits
 from bench.data.series.cohort import generate_series
 from bench.models.boosting import LightGBMClassifier
 from bench.models.connectome.fcr import CorrelationRidge
+from bench.runner.estimators import estimator_token
 from bench.store.manifest import read_sweep
 
 RANDOM = np.random.default_rng(0)
@@ -163,9 +162,6 @@ def test_the_callers_logging_and_hydra_are_left_alone(tmp_path):
         before = state()
         bench.run(DummyClassifier(), X, Y, **ONE_SPLIT)
         assert state() == before and compose("mine").a == 1
-    assert not held.OBJECTS
-    with pytest.raises(bench.InputError, match="there is no model/in_memory_0"):
-        bench.run_experiment("custom", "model=in_memory_0")
 
 
 FRAME = pd.DataFrame(X)

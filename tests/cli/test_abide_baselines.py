@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from bench.cli.main import main
-from bench.cli.sweep.composer import Composer
-from bench.cli.sweep.design import design_sweep
-from bench.cli.sweep.plan import arm_config
-from bench.cli.sweep.request import parse_request
+from bench.config.arms import arm_config
+from bench.config.composer import Composer
+from bench.config.design import design_sweep
+from bench.config.request import parse_request
 from bench.paper.load import load_paper
 from bench.stats.compare import same_splits
 from bench.stats.permutation import permutation_test

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bench.cli.sweep.plan import arm_config
+from bench.config.arms import arm_config
 from bench.errors import InputError
-from tests.cli.test_design import design
+from tests.config.test_design import design
 
 QUICK = "+experiment=cnng_ablation profile=quick"
 LINEAR = {f"{protocol}/connectivity" for protocol in ("published", "sound", "site_folds")}

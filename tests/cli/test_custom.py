@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import bench
-from bench.cli.sweep.composer import Composer
-from bench.cli.sweep.design import design_sweep
-from bench.cli.sweep.request import parse_request
+from bench.config.composer import Composer
+from bench.config.design import design_sweep
+from bench.config.request import parse_request
 
 SCANS = ["data=cohort", "data.subjects=20", "data.frames=4"]
 IMAGES = ["data=digits", "data.size=8", "data.images=20"]

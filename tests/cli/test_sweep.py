@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 from bench.cli.main import main
-from bench.cli.sweep.request import parse_request
-from bench.cli.sweep.run import run_sweep
+from bench.config.request import parse_request
+from bench.config.sweep import run_request
 from bench.store.manifest import read_sweep
 
 CUSTOM = ["+experiment=custom", "-m"]
@@ -115,7 +115,7 @@ def test_a_sweep_called_from_python_sees_the_users_edits(tmp_path, monkeypatch):
         (tmp_path / "edited.py").write_text(CONSTANT_MODEL.format(answer=answer))
         lines = [f"{row % 7}.5,{row % 2}" for row in range(rows)]
         (tmp_path / "a.csv").write_text("\n".join(["x,y", *lines]))
-        published = run_sweep(request)
+        published = run_request(request)
         predicted = [p for part in published.sweep.arms[0].predictions for p in part.predicted]
         assert predicted == [answer] * rows
         assert published.page == published.folder / "report.html" and published.page.exists()
@@ -126,7 +126,8 @@ def test_precision_reaches_every_step_that_has_one(capsys):
         (arm,) = configs(capsys, *arguments, "precision=16-mixed").values()
         return re.findall(r"precision: (\S+)", yaml.safe_dump(arm))
 
-    assert precisions(*CUSTOM) == []
+    assert main([*CUSTOM, "precision=16-mixed"]) == 2
+    assert "no step has a precision" in capsys.readouterr().err
     assert precisions(*CUSTOM, "model=cnng") == ["16-mixed"]
     search = ["select=grid", "model=cnng"]
     assert precisions(*CUSTOM, *search) == ["16-mixed"] * 2
@@ -150,7 +151,7 @@ def test_a_key_added_for_an_interpolation_is_taken(capsys):
         ([*CUSTOM, "model=[logistic,majority]"], "NAME,NAME"),
         ([*CUSTOM, "model._target_=__main__.Model"], "bench.run"),
         (["list", "--config-dir", "nowhere"], "nowhere"),
-        ([*CUSTOM, "++scale.metod=robust"], "Did you mean scale.method?"),
+        ([*CUSTOM, "scale=standardize", "++scale.metod=robust"], "Did you mean scale.method?"),
         ([*CUSTOM, "+select.k=3"], "select=NAME"),
         ([*CUSTOM, "modle=lightgbm"], "Did you mean model?"),
         ([*CUSTOM, "+modle=lightgbm"], "Did you mean model?"),

@@ -18,7 +18,7 @@ from bench.store.manifest import read_sweep
 
 SERVER = multiprocessing.get_context("forkserver")
 SERVER.set_forkserver_preload(
-    ["pytest", "bench.cli.sweep.run", "bench.evaluate.loop", "bench.models.cnng.classifier"]
+    ["pytest", "bench.cli.sweep", "bench.evaluate.loop", "bench.models.cnng.classifier"]
 )
 PATIENCE = 300  # seconds, for a busy machine
 OWN = ["+experiment=custom", "-m", "--config-dir", str(Path(__file__).parent / "conf")]

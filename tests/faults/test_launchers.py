@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from bench.cli.sweep.launch import machine
+from bench.runner.executors import machine
 from tests.faults.processes import OWN, PROBE, Command, arms, finish, fits, litter, scores, stored
 
 JOBLIB, SUBMITIT = "hydra/launcher=joblib", "hydra/launcher=submitit_local"

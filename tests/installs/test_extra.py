@@ -1,7 +1,7 @@
 from importlib import metadata
 
 from bench.cli.main import main
-from bench.store import provenance, sources
+from bench.runner import provenance, sources
 from tests.installs.project import IMAGES
 
 

@@ -5,9 +5,9 @@ from functools import cache
 import pytest
 
 from bench.audit.printed import audit_paper
-from bench.cli.sweep.composer import Composer
-from bench.cli.sweep.design import design_sweep
-from bench.cli.sweep.request import parse_request
+from bench.config.composer import Composer
+from bench.config.design import design_sweep
+from bench.config.request import parse_request
 from bench.paper.load import load_paper, shipped_papers
 from bench.resources import CONF
 

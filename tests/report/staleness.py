@@ -12,8 +12,8 @@ from base64 import b64decode
 from decimal import Decimal
 from itertools import zip_longest
 
-from bench.cli.report import publish
 from bench.report.index import write_index
+from bench.report.publish import publish
 from bench.store.manifest import MANIFEST, PREDICTIONS, read_sweep
 
 NUMBER = re.compile(r"([-−+]?\d+(?:\.\d+)?(?:e[-+]\d\d+)?)")

@@ -23,9 +23,9 @@ import torch
 from hydra.core.utils import env_override
 
 from bench import progress
-from bench.cli.sweep.launch.machine import thread_environment
 from bench.models import CNNGClassifier
 from bench.models.cnng.network import CNNG
+from bench.runner.executors.machine import thread_environment
 from tests.models.cnng.plain import PlainCNNG, output_and_gradients, worst_relative_error
 
 ROUNDS, WARM_UP = 5, 2

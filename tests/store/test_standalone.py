@@ -16,8 +16,8 @@ from bench.cli.main import main
 from bench.core.experiment import Experiment, Loan
 from bench.core.result import Result
 from bench.errors import InputError
+from bench.runner.borrow import with_borrowed
 from bench.store import parquet
-from bench.store.borrow import with_borrowed
 from bench.store.manifest import MANIFEST, PREDICTIONS, read_sweep, write_manifest
 from bench.store.private_paths import PrivatePaths
 from bench.store.standalone import write_standalone

@@ -6,8 +6,7 @@ import numpy as np
 
 from bench.core.dataset import Dataset
 from bench.data.copies.chains import as_copies
-from bench.data.series.inputs import Unavailable
-from bench.errors import InputError
+from bench.errors import InputError, Unavailable
 from bench.wording import listed
 
 

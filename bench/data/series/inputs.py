@@ -5,7 +5,7 @@ import pandas as pd
 from bench.data.fmri.participants import COVARIATE_NAMES, SITE_NAMES
 from bench.data.fmri.phenotypes import MISSING
 from bench.data.fmri.subjects import Subjects
-from bench.errors import InputError
+from bench.errors import Unavailable
 from bench.wording import listed
 
 MOTION = "mean_framewise_displacement"
@@ -17,10 +17,6 @@ WORDS = {
     "nothing": "no inputs",
 }
 CATEGORIES = ("site", "sex")
-
-
-class Unavailable(InputError):
-    """The data is sound, and lacks what this one arm needs. The other arms can run."""
 
 
 def covariate_frame(subjects: Subjects, inputs: str) -> tuple[pd.DataFrame, list[str]]:

@@ -9,15 +9,15 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from bench.cli.sweep.summary import summarise
 from bench.data.series.cohort import generate_series
 from bench.data.series.difference import draw_difference, group_difference
+from bench.runner.summary import summarise
 from bench.store.store import Store
 
 AGAIN = """
 import sys
 from pathlib import Path
-from bench.cli.sweep.summary import summarise
+from bench.runner.summary import summarise
 from bench.data.series.cohort import generate_series
 from bench.store.store import Store
 summary = summarise(generate_series(), Store(Path(sys.argv[1])), None)

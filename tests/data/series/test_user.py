@@ -4,9 +4,8 @@ import pandas as pd
 import pytest
 from nilearn.maskers import NiftiLabelsMasker
 
-from bench.data.series.inputs import Unavailable
 from bench.data.series.user import load_series
-from bench.errors import InputError
+from bench.errors import InputError, Unavailable
 from tests.data.fmri.made import AFFINE, noise, save
 from tests.data.series.made import slow_series, write_study
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import torch
 
-from bench.cli.sweep.launch.machine import limited_to
 from bench.models.cnng import frames
 from bench.models.cnng.convolution import Layer
 from bench.models.cnng.network import CNNG
 from bench.models.cnng.recurrent import Recurrent
+from bench.runner.executors.machine import limited_to
 from tests.models.cnng.plain import PlainCNNG, output_and_gradients, worst_relative_error
 
 STACKS = [(3, 3, 3), (3, 3), (3,), (5,), (7,)]

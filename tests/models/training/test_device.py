@@ -10,10 +10,10 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from bench.cli.main import main
-from bench.cli.sweep.devices import place_networks
 from bench.errors import InputError
 from bench.models import CNNGClassifier
 from bench.models.training import device
+from bench.runner.devices import place_networks
 
 X, Y = np.random.default_rng(0).normal(size=(4, 2, 4, 4, 4)), [0, 1] * 2
 SWEEP = ["+experiment=custom", "data=cohort", "model=cnng"]

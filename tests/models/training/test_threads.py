@@ -3,8 +3,8 @@ import threading
 import pytest
 import torch
 
-from bench.cli.sweep.launch.machine import limited_to
 from bench.models.training.threads import map_on_threads, one_thread
+from bench.runner.executors.machine import limited_to
 
 
 @pytest.fixture(autouse=True)

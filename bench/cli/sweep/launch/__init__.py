@@ -1,1 +1,0 @@
-"""Running jobs through Hydra's launchers: in this process, in workers or on a cluster."""

@@ -1,0 +1,100 @@
+"""From a request's overrides to its report."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bench.config.arms import Given, arm_specs
+from bench.config.build import load_data
+from bench.config.composer import Composer, resolved
+from bench.config.design import design_sweep
+from bench.config.launchers import executor_for
+from bench.config.request import ONLY_THE_LAUNCHER, Request
+from bench.console import console
+from bench.core.spec import AUTO, ArmSpec
+from bench.errors import InputError
+from bench.report.publish import Published, publish
+from bench.runner import sources
+from bench.runner.executors.base import Executor
+from bench.runner.job import importing_from
+from bench.runner.plan import Plan
+from bench.runner.settings import Settings
+from bench.runner.sweep import run
+from bench.store.manifest import read_sweep
+from bench.store.store import Store
+
+# Hydra would apply these as it launched a job. The executors do the launching.
+_JOB_KEYS = ("hydra.callbacks", "hydra.job.chdir", "hydra.job.env_set")
+
+
+def run_request(request: Request, given: Given | None = None) -> Published:
+    """Plan the sweep, fit what the store lacks, and write the report."""
+    try:
+        with _configured(request, given) as (arms, store, executor, settings):
+            return publish(run(arms, store, executor, settings), store.out / settings.name)
+    except sources.OutdatedModule as reason:
+        console.print(f"{reason} The sweep runs in a new process.", soft_wrap=True)
+    from bench.runner.executors.workers import in_a_new_process
+
+    folder = in_a_new_process(partial(_run_to_folder, request, given))
+    return publish(read_sweep(folder), folder)
+
+
+def arm_configs(request: Request) -> dict[str, dict[str, Any]]:
+    """By arm, what would run. The data are loaded only where they decide the scale step."""
+    with _configured(request, None) as (arms, store, _, settings):
+        plans = [Plan(arm, store, settings) for arm in arms]
+        return {plan.arm.label: _shown(plan) for plan in plans}
+
+
+def _shown(plan: Plan) -> dict[str, Any]:
+    if plan.arm.steps.get("scale") == AUTO:
+        return plan.config
+    parts: dict[str, Any] = {"data": plan.arm.data, **plan.arm.steps}
+    protocol = asdict(plan.arm.protocol)
+    return {group: part.config for group, part in parts.items()} | {"protocol": protocol}
+
+
+def _run_to_folder(request: Request, given: Given | None) -> Path:
+    with _configured(request, given) as (arms, store, executor, settings):
+        run(arms, store, executor, settings)
+    return store.out / settings.name
+
+
+@contextmanager
+def _configured(
+    request: Request, given: Given | None
+) -> Iterator[tuple[list[ArmSpec], Store, Executor, Settings]]:
+    """Within the block, the user's code and data are read as they are now."""
+    with importing_from(folder.resolve() for folder in (Path(), request.config_dir) if folder):
+        sources.begin_sweep()
+        design = design_sweep(request, Composer(request.config_dir))
+        setting = partial(resolved, design.config)
+        for key in filter(setting, _JOB_KEYS):
+            raise InputError(f"{key} would have no effect: {ONLY_THE_LAUNCHER}.")
+        settings = Settings(
+            experiment=design.experiment,
+            profile=design.profile,
+            seed=setting("seed"),
+            command=request.command,
+            own_data=design.own_data or bool(given and not design.experiment.paper),
+            changes=design.changes,
+            note=setting("data_note"),
+            device=setting("device"),
+            threads=setting("threads"),
+            shards=setting("shards"),
+            only_shards=tuple(request.shards or ()),
+            asked=tuple(
+                key.lstrip("+")
+                for key in request.axes
+                if key.lstrip("+").startswith(("protocol.", "protocols."))
+            ),
+        )
+        store, executor = Store(Path(str(setting("out")))), executor_for(setting("hydra.launcher"))
+        try:
+            yield arm_specs(design, given), store, executor, settings
+        finally:
+            load_data.cache_clear()

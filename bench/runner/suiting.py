@@ -1,0 +1,129 @@
+"""Whether an arm's steps can take its data, and the step that lets them."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from bench.core.dataset import Dataset
+from bench.core.spec import AUTO, Deferred
+from bench.errors import InputError
+from bench.runner import shipped
+from bench.runner.estimators import deferred, takes_of
+from bench.runner.keys import steps_key
+from bench.store.digest import digest
+from bench.store.store import Store
+from bench.wording import listed
+
+GROUPS = ("scale", "select", "model")
+_TABLE = ("table",)
+_WORDS = {"table": "a table", "series": "region series", "arrays": "an array of more than two axes"}
+# The scale step that makes a table of other data, and what the table then holds.
+_TO_TABLE = {
+    "series": ("edges", "the correlation of each pair of regions"),
+    "images": ("coarse", "each image's mean colours in a coarse grid"),
+    "scans": ("coarse", "each scan's mean and standard deviation over time, in a coarse grid"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """An arm's steps as they will run.
+
+    Attributes
+    ----------
+    preparation : the function of `bench.models.preparation` that gives a table's scale step.
+    to_table : the shipped scale step that was added to make a table of other data.
+    """
+
+    given: dict[str, Deferred]
+    preparation: str | None = None
+    to_table: str | None = None
+    note: str | None = None
+
+    @property
+    def config(self) -> dict[str, Any]:
+        configs = {group: step.config for group, step in self.given.items()}
+        if self.preparation:
+            scaler = {"scaler": configs.pop("scale")} if "scale" in configs else {}
+            target = f"bench.models.preparation.{self.preparation}"
+            return {"scale": {"_target_": target} | scaler} | configs
+        return configs
+
+    def build(self, dataset: Dataset) -> dict[str, Any]:
+        built = {group: step.build() for group, step in self.given.items()}
+        if self.preparation:
+            built["scale"] = _prepared(self.preparation, built, dataset)
+        return built
+
+
+def suited(asked: Mapping[str, Any], dataset: Dataset, store: Store) -> Steps:
+    """The steps, with what the data needs before the model."""
+    if "model" not in asked or not set(asked) <= set(GROUPS):
+        raise InputError(f"An arm's steps are a model, and a scale or select: not {listed(asked)}.")
+    is_open = asked.get("scale") == AUTO
+    named = [group for group in GROUPS[is_open:] if asked.get(group) is not None]
+    given = {group: deferred(asked[group]) for group in named}
+    if dataset.modality == "table":
+        prepared = Steps(given, "preparation_for" if is_open else "preparation_with")
+
+        def adds_a_step() -> bool:
+            built = Steps(given).build(dataset)
+            return _prepared(prepared.preparation, built, dataset) is not built.get("scale")
+
+        needed = recall(store, adds_a_step, prepared.config, dataset.fingerprint)
+        return prepared if needed else Steps(given)
+    if is_open and dataset.modality in _TO_TABLE and _takes(given["model"], store) == _TABLE:
+        name, holds = _TO_TABLE[dataset.modality]
+        note = f"A model that takes a table was given {holds} (scale={name})."
+        return Steps({"scale": shipped.scale(name)} | given, to_table=name, note=note)
+    return Steps(given)
+
+
+def require_suited(steps: Steps, names: Mapping[str, str], dataset: Dataset, store: Store) -> None:
+    """Refuse a step that is known to take other data."""
+    modality = dataset.modality
+    for group, step in steps.given.items():
+        takes = _takes(step, store)
+        # Arrays of an unusual shape may well be scans or images.
+        if takes and modality not in takes and (modality != "arrays" or takes == _TABLE):
+            raise InputError(_mismatch(f"{group}={names.get(group, '')}", takes, modality))
+        if takes != _TABLE:  # A scaler hands on a table. What other steps hand on is unknown.
+            break
+
+
+def recall(store: Store, question: Callable[[], Any], config: Any, *context: str) -> Any:
+    """The answer to a question about the steps in `config`, which a rerun need not import again.
+
+    It is None for a step that cannot be built. That step is refused, or fails its arm, later.
+    """
+    key = digest([question.__name__, steps_key(config), *context])
+    with suppress(Exception, SystemExit):
+        return store.remembered("steps", key, question)
+    return None
+
+
+def _takes(step: Deferred, store: Store) -> tuple[str, ...]:
+    def takes() -> tuple[str, ...]:
+        return takes_of(step.build())
+
+    return tuple(recall(store, takes, step.config) or ()) if step.takes is None else step.takes
+
+
+def _prepared(function: str | None, built: Mapping[str, Any], dataset: Dataset) -> Any:
+    from bench.models.preparation import preparation_for, preparation_with
+
+    if function == preparation_for.__name__:
+        return preparation_for(built["model"])
+    return preparation_with(built.get("scale"), built["model"], dataset.features)
+
+
+def _mismatch(step: str, takes: tuple[str, ...], modality: str) -> str:
+    remedy = "Name another model, or none in +experiment=custom for a baseline."
+    if modality == "arrays":
+        remedy = "Reshape it to (samples, columns)."
+    elif takes == _TABLE:
+        remedy = f"scale={_TO_TABLE[modality][0]} makes a table of them."
+        remedy += " scale=null leaves them as they are." * step.startswith("scale")
+    wanted, given = (listed([_WORDS.get(m, m) for m in ms], "or") for ms in (takes, [modality]))
+    return f"{step} takes {wanted}, but the data is {given}. {remedy}"
