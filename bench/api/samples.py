@@ -1,8 +1,6 @@
 """A `Dataset` from a frame, an array, a list of region series or another `Dataset`."""
 
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -12,22 +10,35 @@ from bench.core.dataset import Dataset
 from bench.core.rows import RowView
 from bench.data import copies
 from bench.data.copies.chains import as_copies
-from bench.data.tables.labelled import numbered
-from bench.data.tables.labels import as_written, binary_labels, refuse_missing
+from bench.data.tables.labelled import LabelledTable, fingerprint, numbered
+from bench.data.tables.labels import binary_labels
 from bench.data.tables.limits import check_size
+from bench.data.tables.missing_codes import warn_of_missing_codes
 from bench.data.tables.names import quoted
-from bench.data.tables.user import load_table
+from bench.data.tables.options import ReadOptions
+from bench.data.tables.read import parse_frame
+from bench.data.tables.user import Source, as_names, class_note
 from bench.errors import InputError
 from bench.store.values import fingerprinted, row_digests
 
 NAME = "X"
-_TABLE_OPTIONS = ("drop", "missing", "text", "na_values")
+_TABLE_OPTIONS = ("drop", "missing", "categories", "text", "na_values")
 
 
 def as_dataset(
-    X: Any, y: Any, groups: Any, sites: Any, positive: object, **options: Any
+    X: Any,
+    y: Any,
+    groups: Any,
+    sites: Any,
+    positive: object,
+    whole: bool = False,
+    /,
+    **options: Any,
 ) -> Dataset:
-    """The fingerprint is of the values as they are now, since a notebook can change any of them."""
+    """The fingerprint is of the values as they are now, since a notebook can change any of them.
+
+    With `whole`, a frame keeps its identifiers, since a pipeline chooses its own columns.
+    """
     for name in options:
         if name not in _TABLE_OPTIONS:
             hint = " Did you mean groups?" * (name == "group")
@@ -48,29 +59,32 @@ def as_dataset(
         None if given is None else _column(X, given, name)
         for name, given in (("y", y), ("groups", groups), ("sites", sites))
     )
-    groups, sites = _names(groups, "groups"), _names(sites, "sites")
-    if isinstance(X, pd.DataFrame):
-        dataset = _from_frame(X.drop(columns=taken), y, groups, positive, options)
-        return fingerprinted(replace(dataset, sites=sites))
-    rows, table = row_digests(X), None
-    if X.ndim == 2:
-        check_size(rows=X.shape[0], columns=X.shape[1])
-        if np.isinf(X).any():
-            raise InputError(f"X[{np.isinf(X).any(axis=1).argmax()}] holds an infinite value.")
-        table = pd.DataFrame(X.astype(float), columns=[f"column {n}" for n in range(X.shape[1])])
-    dataset = Dataset(
-        name=NAME,
-        kind="real",
-        ids=numbered("row", len(X)),
-        features=RowView(X) if isinstance(X, np.memmap) or X.ndim == 1 else X,
-        labels=binary_labels(y, positive),
-        fingerprint="",
-        groups=groups,
-        copies=as_copies(rows) if table is None else copies.find_copies(table),
-        sites=sites,
-        table=table,
+    groups, sites = (
+        None if column is None else as_names(column, f"A value of {column.name}")
+        for column in (groups, sites)
     )
-    return fingerprinted(dataset, rows)
+    labels, ids = binary_labels(y, positive), numbered("row", len(X))
+    if isinstance(X, pd.DataFrame):
+        table = LabelledTable(X.drop(columns=taken), labels, ids, groups)
+        table = replace(table, notes=(class_note(NAME, y, labels),))
+        return _from_frame(table, sites, taken, whole, **options)
+    features = RowView(X) if isinstance(X, np.memmap) or X.ndim == 1 else X
+    dataset = Dataset(NAME, "real", ids, features, labels, "", groups, sites=sites)
+    if X.ndim != 2:
+        rows = row_digests(X)
+        return fingerprinted(replace(dataset, copies=as_copies(rows)), rows)
+    check_size(rows=X.shape[0], columns=X.shape[1])
+    if np.isinf(X).any():
+        raise InputError(f"X[{np.isinf(X).any(axis=1).argmax()}] holds an infinite value.")
+    values = np.array(X, float, order="F")
+    frame = pd.DataFrame(values, copy=False).add_prefix("column ")
+    return replace(
+        dataset,
+        fingerprint=fingerprint(frame, np.array([X.dtype.str]), labels, groups, sites),
+        copies=copies.find_copies(frame),
+        table=frame,
+        notes=warn_of_missing_codes(frame),
+    )
 
 
 def _as_array(X: Any) -> np.ndarray:
@@ -111,40 +125,35 @@ def _column(X: Any, given: Any, name: str) -> pd.Series:
     return pd.Series(given).reset_index(drop=True).rename(name)
 
 
-def _names(column: pd.Series | None, name: str) -> np.ndarray | None:
-    if column is None:
-        return None
-    refuse_missing(column, f"A value of {name}")
-    return np.array([as_written(value) for value in column.tolist()], dtype=object)
-
-
 def _from_frame(
-    X: pd.DataFrame, y: pd.Series, groups: Any, positive: object, options: dict[str, Any]
+    table: LabelledTable,
+    sites: np.ndarray | None,
+    taken: list[str],
+    whole: bool,
+    drop: Any = (),
+    missing: str = "keep",
+    categories: str = "keep",
+    **options: Any,
 ) -> Dataset:
-    """Through a file, so that each cell means what it would in a table on the command line."""
-    frame = X.rename(columns=str).reset_index(drop=True)
-    if frame.columns.has_duplicates:
-        twice = frame.columns[frame.columns.duplicated()][0]
-        raise InputError(f"X has the column {quoted(twice)} more than once.")
-    target, group = _unused(str(y.name), frame), _unused("(groups)", frame)
-    frame = frame.assign(**{target: y} | ({} if groups is None else {group: groups}))
-    if not (complex_ := frame.select_dtypes("complex")).columns.empty:
-        raise InputError(f"The column {quoted(complex_.columns[0])} holds complex numbers.")
-    mixed = frame.select_dtypes(exclude=["number", "bool"]).columns
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"{NAME}.parquet")
-        frame.astype(dict.fromkeys(mixed, "string")).to_parquet(path, index=False)
-        try:
-            dataset = load_table(
-                path, target, positive, None if groups is None else group, **options
-            )
-        except InputError as error:
-            raise InputError(str(error).replace(str(path), NAME)) from None
-    notes = tuple(note.replace(path.name, NAME) for note in dataset.notes)
-    return replace(dataset, name=NAME, notes=notes)
-
-
-def _unused(name: str, frame: pd.DataFrame) -> str:
-    while name.casefold() in map(str.casefold, frame.columns):
-        name += "_"
-    return name
+    """Names are strings while the columns are checked. Models get X's own, and its index."""
+    X, reading = table.predictors, ReadOptions(**options)
+    names = pd.Index([str(name) for name in X.columns], dtype=object)
+    if names.has_duplicates:
+        raise InputError(f"X has the column {quoted(names[names.duplicated()][0])} more than once.")
+    if names.empty:
+        raise InputError("X has no column to predict from.")
+    check_size(rows=len(X), columns=len(names))
+    places = pd.RangeIndex(1, len(X) + 1, name="row")
+    parsed = parse_frame(X.set_axis(names, axis=1).set_axis(places), reading, NAME)
+    table = replace(table, predictors=parsed.frame.reset_index(drop=True))
+    source = Source(table, parsed.doubts, declared=True, set_aside=tuple(taken)).for_splitting()
+    table = source.for_models(drop, reading.text, whole)
+    dataset = table.to_dataset(NAME, "real", missing, categories)
+    kept = X.columns[names.get_indexer(table.predictors.columns)]
+    described = np.array([dataset.fingerprint, *map(repr, kept)])
+    return replace(
+        dataset,
+        features=dataset.features.set_axis(kept, axis=1).set_axis(X.index),
+        fingerprint=fingerprint(described, X.index.to_numpy(), sites),
+        sites=sites,
+    )

@@ -55,6 +55,8 @@ def _parser() -> argparse.ArgumentParser:
     unclear.add_argument("--decimal", metavar="MARK", help="the decimal mark: . or ,")
     unclear.add_argument("--header-line", type=int, metavar="N", help="the line of column names")
     unclear.add_argument("--sheet", metavar="NAME", help="of a workbook")
+    unclear.add_argument("--skip-lines", nargs="+", metavar="N", help="lines that are no sample")
+    unclear.add_argument("--any-case", nargs="+", metavar="COLUMN", help="columns in which a is A")
     unclear.add_argument("--text", nargs="+", metavar="COLUMN", help="columns to keep as written")
     unclear.add_argument("--na-values", nargs="+", metavar="VALUE", help="more marks for missing")
     return parser

@@ -25,6 +25,10 @@ _UNTOLD = ("auto", "from_dtype")
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
 _DATES = ("date", "datetime", "datetime64", "period")
 _DURATIONS = ("timedelta", "timedelta64", "time")
+_WRITTEN = {
+    "written dates": re.compile(r"\d{4}[-/.]\d\d[-/.]\d\d([ T]\d\d:[-+:.\dZ ]+)?"),
+    "written times": re.compile(r"([01]\d|2[0-3]):\d\d(:\d\d(\.\d+)?)?"),
+}
 
 
 def preparation_for(model: Any) -> "TablePreparation | None":
@@ -54,7 +58,8 @@ class TablePreparation(TransformerMixin, BaseEstimator):
 
     Text and unordered categories get a 0/1 column for each level, with missing as a level. Past
     the `MAX_LEVELS` commonest, levels share one column. A level that `fit` did not see gets 0 in
-    all. Ordered categories become their rank, booleans 0 and 1, and dates and times days.
+    all. Ordered categories become their rank, booleans 0 and 1, and dates and times days, also
+    where they are text in ISO form.
 
     Parameters
     ----------
@@ -200,6 +205,10 @@ def _kind(column: pd.Series) -> str:
     if column.dtype.kind in "biuf":
         return "numbers"
     held = pd.api.types.infer_dtype(column)
+    if held == "string":
+        levels = column.dropna().unique()
+        fitting = (kind for kind, form in _WRITTEN.items() if all(map(form.fullmatch, levels)))
+        return next(fitting, "categories") if len(levels) else "categories"
     for kind, names in (("objects", _NUMBERS), ("dates", _DATES), ("durations", _DURATIONS)):
         if held in names:
             return kind
@@ -207,6 +216,9 @@ def _kind(column: pd.Series) -> str:
 
 
 def _as_floats(column: pd.Series, kind: str) -> np.ndarray:
+    if kind.startswith("written"):
+        text = column if kind == "written dates" else "1970-01-01 " + column.astype("string")
+        column, kind = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce"), "dates"
     if kind == "ranks":
         column = column.cat.codes.where(column.notna())
     elif kind == "dates":

@@ -3,4 +3,5 @@ _target_: bench.data.tables.questionnaire.generate_questionnaire
 rows: 400
 seed: 0
 drop: []
-missing: zero
+missing: ${oc.select:table_rules.missing,keep}
+categories: ${oc.select:table_rules.categories,keep}

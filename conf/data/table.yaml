@@ -5,11 +5,14 @@ target: ???
 positive: null
 group: null
 drop: []
-missing: zero
+missing: ${oc.select:table_rules.missing,keep}
+categories: ${oc.select:table_rules.categories,keep}
 # For a file that is ambiguous. The error message says which to set.
 encoding: utf-8
 decimal: null
 header_line: null
 sheet: null
+skip_lines: []
 text: []
+any_case: []
 na_values: []

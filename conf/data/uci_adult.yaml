@@ -3,4 +3,5 @@ _target_: bench.data.tables.uci.load_uci
 data_dir: ${data_dir}
 subset: adult
 drop: []
-missing: zero
+missing: ${oc.select:table_rules.missing,keep}
+categories: ${oc.select:table_rules.categories,keep}

@@ -4,6 +4,9 @@ budgets:
   quick: {data: uci_adult, cost: "about a minute; 10 kB to download", repeats: 10}
   paper: {data: uci_adult, cost: "about 3 minutes", repeats: 30}
 
+# The paper's encoding is part of its method, so it applies to your own table too.
+table_rules: {missing: zero, categories: numbered}
+
 protocols:
   published: {test_share: 0.3, repeats: "${budget.repeats}", strata: []}
   sound: {test_share: 0.3, repeats: "${budget.repeats}"}

@@ -27,6 +27,9 @@ budgets:
     boosting_rounds: 300
     repeats: 30
 
+# The paper's encoding is part of its method, so it applies to your own table too.
+table_rules: {missing: zero, categories: numbered}
+
 protocols:
   published:
     folds: 5

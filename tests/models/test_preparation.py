@@ -95,6 +95,9 @@ def test_missing_numbers_are_filled_unless_the_model_takes_them(model, keeps_nan
         (pd.PeriodIndex(["1970-01", "1970-02", None], freq="M"), [0, 31, 15.5]),
         ([datetime.date(1970, 1, 2), datetime.date(1970, 1, 4), None], [1, 3, 2]),
         ([datetime.time(6), datetime.time(18), None], [0.25, 0.75, 0.5]),
+        (["1970-01-02", "1970-01-04 00:00", None], [1, 3, 2]),
+        (["1970/01/02", "1970/01/04", None], [1, 3, 2]),
+        (["06:00", "18:00:00", None], [0.25, 0.75, 0.5]),
         (pd.to_timedelta(["1D", "3D", None]), [1, 3, 2]),
     ],
 )

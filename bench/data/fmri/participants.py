@@ -50,8 +50,9 @@ def read_participants(
             f"{listed(map(quoted, columns), limit=30)}."
         )
     # Read again with the ids as text, in which 0050001 keeps its zeros and 1.10 is not 1.1.
-    table = parse_table(path, replace(options, text=(id_column,)))
+    table = parse_table(path, replace(options, text=(id_column,), any_case=tuple(columns)))
     refuse_doubts(table.doubts, [target])
+    refuse_doubts(table.doubts, filter(None, [id_column, site_column]), "name")
     ids = table.frame[id_column]
     refuse_missing(ids, f"The id {quoted(id_column)}")
     repeated = ids[ids.map(id_key).duplicated(keep=False)]

@@ -6,8 +6,8 @@ from bench.data.fmri.layout import stem
 from bench.data.fmri.pairing import Pairs
 from bench.data.fmri.participants import Participants
 from bench.data.fmri.subjects import Subjects
-from bench.data.tables.labels import as_written, binary_labels, refuse_missing
-from bench.data.tables.names import quoted
+from bench.data.tables.labels import binary_labels, refuse_missing
+from bench.data.tables.names import as_written, quoted
 
 
 def paired_subjects(table: Participants, pairs: Pairs, positive: object) -> Subjects:

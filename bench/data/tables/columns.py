@@ -1,6 +1,5 @@
 """Turning columns of cells into numbers or categories."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,22 +63,8 @@ class TextColumn:
         mark = marks[0] if len(marks) == 1 else self._settle_mark(hints)
         return numbers.to_floats(self.values, mark)[self.codes]
 
-    def as_text(self, unify: bool) -> tuple[pd.Series, list[str]]:
-        """The column as strings, and the spellings that gave way to a commoner letter case."""
-        values = self.values.to_pylist()
-        replaced = []
-        if unify:
-            spellings: dict[str, Counter[str]] = defaultdict(Counter)
-            for value, count in zip(values, np.bincount(self.codes).tolist(), strict=True):
-                if value is not None:
-                    spellings[value.casefold()][value] += count
-            chosen: dict[str, str] = {}
-            for counts in spellings.values():
-                if len(counts) > 1:
-                    commonest = max(sorted(counts), key=counts.__getitem__)
-                    chosen |= {value: commonest for value in counts if value != commonest}
-            values, replaced = [chosen.get(value, value) for value in values], sorted(chosen)
-        return pa.array(values, pa.string()).take(self.codes).to_pandas(), replaced
+    def as_text(self) -> pd.Series:
+        return self.values.take(self.codes).to_pandas().set_axis(self.places)
 
     def _settle_mark(self, hints: MarkHints) -> str:
         """Choose for a column that is numbers under both marks, such as 12 or 1.234."""
@@ -128,10 +113,22 @@ def finish_numbers(values: np.ndarray, places: pd.Index, na_values: Iterable[str
     """Blank codes such as -9999, refuse infinity, and make whole numbers integers."""
     codes = [float(code) for code in na_values if code.lstrip("-").replace(".", "", 1).isdecimal()]
     values = np.where(np.isin(values, codes), np.nan, values)
+    refuse_infinite(values, places)
+    whole = (values == np.round(values)).all() and np.abs(values).max() < 2**53
+    return pd.Series(values.astype(np.int64) if whole else values, places)
+
+
+def refuse_infinite(values: np.ndarray, places: pd.Index) -> None:
     if (infinite := np.isinf(values)).any():
         raise InputError(
             f"has an infinite value in {places.name} {places[infinite][0]}. Correct it or leave "
             "the cell empty."
         )
-    whole = (values == np.round(values)).all() and np.abs(values).max() < 2**53
-    return pd.Series(values.astype(np.int64) if whole else values)
+
+
+def case_variants(column: pd.Series) -> dict[str, str]:
+    """Each value that differs only in letter case from a commoner one, with that one."""
+    counts = column.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    commonest: dict[str, str] = {}
+    chosen = {value: commonest.setdefault(value.casefold(), value) for value in counts.index}
+    return {value: usual for value, usual in sorted(chosen.items()) if value != usual}

@@ -4,23 +4,24 @@ import csv
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from bench.data.tables.grid import TOP_ROWS, Cells, Grid, find_table
 from bench.data.tables.limits import check_size
+from bench.data.tables.options import ReadOptions
 from bench.errors import InputError
 
 # The comma is last, so it loses a tie: it is the one that also occurs inside numbers.
 _SEPARATORS = "\t;|,"
 
 
-def read_delimited(lines: list[str], header_line: int | None) -> Cells:
-    separator = find_separator(lines)
-    grid = split_lines(lines, separator)
-    return find_table(grid, header_line, writes_points=separator == ",", padded=False)
+def read_delimited(lines: list[str], options: ReadOptions) -> Cells:
+    separator = _find_separator(lines)
+    check_size(cells=sum(line.count(separator) + 1 for line in lines if line.strip()))
+    grid = Grid(_records(lines, separator))
+    return find_table(grid, options, writes_points=separator == ",", padded=False)
 
 
-def find_separator(lines: list[str]) -> str:
+def _find_separator(lines: list[str]) -> str:
     """The separator that splits most of the first lines, and most evenly."""
     top = list(islice(filter(str.strip, lines), TOP_ROWS))
 
@@ -33,16 +34,8 @@ def find_separator(lines: list[str]) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def split_lines(lines: list[str], separator: str, **dialect: Any) -> Grid:
-    """Split lines, each with its line end, into cells. `dialect` goes to `csv.reader`."""
-    check_size(cells=sum(line.count(separator) + 1 for line in lines if line.strip()))
-    return Grid(_records(lines, separator, dialect), "line")
-
-
-def _records(
-    lines: list[str], separator: str, dialect: dict[str, Any]
-) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
+def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     done = 0
     try:
         for cells in reader:

@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 
 from bench.data.tables.limits import check_size
 from bench.data.tables.names import quoted, tidy
+from bench.data.tables.options import ReadOptions
 from bench.errors import InputError
 from bench.wording import listed
 
 TOP_ROWS = 100
-_TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Cells:
 class Grid:
     """The rows of a file that are not empty, each with its number."""
 
-    def __init__(self, rows: Iterable[tuple[int, Sequence[str]]], unit: str) -> None:
+    def __init__(self, rows: Iterable[tuple[int, Sequence[str]]]) -> None:
         numbers: list[int] = []
         batches = [pa.array([], pa.list_(pa.string()))]
         occupied = (row for row in rows if any(map(str.strip, row[1])))
@@ -50,7 +50,7 @@ class Grid:
         self._rows = pa.concat_arrays(batches)
         self._starts = self._rows.offsets.to_numpy()[:-1]
         self.lengths = pc.list_value_length(self._rows).to_numpy()
-        self.places = pd.Index(numbers, name=unit, dtype=int)
+        self.places = pd.Index(numbers, name="line", dtype=int)
         check_size(rows=len(self) - 1, columns=int(self.lengths.max(initial=0)))
 
     def __len__(self) -> int:
@@ -67,26 +67,15 @@ class Grid:
         return self._rows.values.take(cells).fill_null("")
 
 
-def find_table(grid: Grid, header_line: int | None, *, writes_points: bool, padded: bool) -> Cells:
+def find_table(grid: Grid, options: ReadOptions, *, writes_points: bool, padded: bool) -> Cells:
     """Find the header below any title, and cut the rows under it into columns.
 
     `padded` says that a short row ends in empty cells, as in a spreadsheet.
     """
-    header = _header_row(grid, header_line)
+    header = _header_row(grid, options.header_line)
     notes = [f"What stands above the header in {grid.place(header)} was skipped."] if header else []
-    rows = np.arange(header + 1, len(grid))
-    return cut_columns(grid, grid.row(header), rows, notes, writes_points, padded)
-
-
-def cut_columns(
-    grid: Grid,
-    names: list[str],
-    rows: np.ndarray,
-    notes: list[str],
-    writes_points: bool,
-    padded: bool,
-) -> Cells:
-    """Cut `rows` of the grid into columns, less repeats of the header and unused columns."""
+    names, rows = grid.row(header), np.arange(header + 1, len(grid))
+    rows = rows[~grid.places[rows].isin(options.skip_lines)]
     repeats = _header_repeats(grid, names, rows)
     if len(repeats):
         where = f"{grid.places.name} {listed(grid.places[repeats])}"
@@ -94,7 +83,6 @@ def cut_columns(
         rows = np.setdiff1d(rows, repeats)
     if not len(rows):
         raise InputError("there is a header, but no rows of data under it.")
-    _refuse_totals(grid, rows)
     named = max((i + 1 for i, name in enumerate(names) if name), default=0)
     if not padded:
         _refuse_ragged(grid, rows, named)
@@ -105,7 +93,7 @@ def cut_columns(
         name = names[position] if position < named else ""
         column = grid.column(position, rows)
         if not name:
-            filled = rows[np.asarray(pc.not_equal(pc.utf8_trim_whitespace(column), ""))]
+            filled = rows[np.asarray(pc.not_equal(_trimmed(column), ""))]
             if not len(filled):
                 continue
             # Only the first column may lack a name: it can be a saved index.
@@ -137,20 +125,13 @@ def _header_repeats(grid: Grid, names: list[str], rows: np.ndarray) -> np.ndarra
         return rows[:0]
     for position, name in enumerate(names):
         if name and len(rows):
-            cells = pc.utf8_lower(pc.utf8_trim_whitespace(grid.column(position, rows)))
+            cells = pc.utf8_lower(_trimmed(grid.column(position, rows)))
             rows = rows[np.asarray(pc.equal(cells, name.lower()))]
     return rows
 
 
-def _refuse_totals(grid: Grid, rows: np.ndarray) -> None:
-    position, word = next(((i, cell) for i, cell in enumerate(grid.row(rows[-1])) if cell), (0, ""))
-    if word.casefold().rstrip(":") in _TOTALS:
-        above = grid.column(position, rows[:-1]).unique().to_pylist()
-        if word not in map(tidy, above):
-            raise InputError(
-                f"{grid.place(rows[-1])} begins with {quoted(word)}, so it looks like a summary "
-                "and not a sample. Delete it."
-            )
+def _trimmed(column: pa.Array) -> pa.Array:
+    return pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
 
 
 def _refuse_ragged(grid: Grid, rows: np.ndarray, named: int) -> None:
@@ -162,6 +143,6 @@ def _refuse_ragged(grid: Grid, rows: np.ndarray, named: int) -> None:
         first = uneven[0]
         raise InputError(
             f"{grid.place(first)} ({quoted(' | '.join(grid.row(first)))}) does not have "
-            f"the table's {usual} fields, but {grid.lengths[first]}. Mend or delete it, "
+            f"the table's {usual} fields, but {grid.lengths[first]}. Fix or delete it, "
             "and put double quotes around any value that holds the separator."
         )

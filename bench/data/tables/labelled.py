@@ -2,19 +2,21 @@
 
 import hashlib
 import json
+import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from bench.core.dataset import Dataset, Kind
 from bench.data.copies import find_copies
+from bench.data.tables.declared import plain
 from bench.data.tables.names import as_strings, find_column, quoted
 from bench.errors import InputError
+from bench.options import check_choice
 from bench.wording import listed
-
-_MISSING_RULES = {"zero": "became 0", "keep": "stayed missing"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +30,14 @@ class LabelledTable:
     copies: np.ndarray | None = None
     notes: tuple[str, ...] = ()
 
+    @cached_property
+    def plain(self) -> pd.DataFrame:
+        """The predictors as numbers and text, for checks."""
+        return plain(self.predictors)
+
     def with_copies(self) -> "LabelledTable":
         """Find copied rows. Call it before dropping columns, so that splits stay the same."""
-        return replace(self, copies=find_copies(self.predictors))
+        return replace(self, copies=find_copies(self.plain))
 
     def without(self, drop: Iterable[str]) -> "LabelledTable":
         columns = self.predictors.columns
@@ -42,40 +49,44 @@ class LabelledTable:
         predictors = self.predictors.drop(columns=names)
         return replace(self, predictors=predictors, notes=(*self.notes, *notes))
 
-    def to_dataset(self, name: str, kind: Kind, missing: str) -> Dataset:
-        """Encode the predictors as floats, with no regard to the labels or the order of rows.
+    def to_dataset(self, name: str, kind: Kind, missing: str, categories: str) -> Dataset:
+        """Hand the predictors on as they are, or by the questionnaire papers' rules.
 
-        `missing` is "zero" or "keep". Neither learns anything from other rows.
+        Those are `missing="zero"` and `categories="numbered"`. Neither looks at the labels or at
+        the order of rows.
         """
-        if missing not in _MISSING_RULES:
-            raise InputError(f"The option missing is zero or keep, not {quoted(missing)}.")
-        table = self.predictors
-        values = np.empty(table.shape, order="F")
-        categories = {}
-        for position, (column, cells) in enumerate(table.items()):
-            if pd.api.types.is_numeric_dtype(cells):
-                values[:, position] = cells
-            else:
-                values[:, position], categories[column] = _label_encode(cells)
-
-        digest = hashlib.sha256(values.tobytes())
-        rest = [self.ids, self.labels, self.groups, self.copies]
-        described = [list(table), categories, missing, *(_plain(array) for array in rest)]
-        digest.update(json.dumps(described).encode())
-        if missing == "zero":
-            values[np.isnan(values)] = 0
+        check_choice("The option missing", missing, ("zero", "keep"))
+        check_choice("The option categories", categories, ("numbered", "keep"))
         # Loaders cache their tables, so nothing handed out may share memory with this one.
+        table, features, notes = self.plain.copy(), self.predictors.copy(), []
+        if categories == "numbered":
+            features = table.apply(_numbered).astype(float)
+            if texts := [
+                quoted(n) for n, column in table.items() if column.dtype.kind not in "iuf"
+            ]:
+                notes.append(
+                    f"Text was numbered in alphabetical order in {listed(texts, limit=30)}."
+                )
+        if missing == "zero":
+            numeric = [name for name, dtype in features.dtypes.items() if dtype.kind in "iuf"]
+            notes += _missing_notes(features[numeric], "became 0")
+            features = features.fillna(dict.fromkeys(numeric, 0))
+        notes += _missing_notes(features, "were passed on as missing")
+        audited = None if missing == categories == "keep" else table
         return Dataset(
             name=name,
             kind=kind,
             ids=self.ids.copy(),
-            features=pd.DataFrame(values, columns=table.columns),
+            features=features,
             labels=self.labels.copy(),
-            fingerprint=digest.hexdigest(),
+            fingerprint=fingerprint(
+                features, audited, self.ids, self.labels, self.groups, self.copies
+            ),
             groups=None if self.groups is None else self.groups.copy(),
             copies=None if self.copies is None else self.copies.copy(),
-            table=table.copy(),
-            notes=(*self.notes, *_encoding_notes(table, list(categories), missing)),
+            table=table,
+            notes=(*self.notes, *notes),
+            modality="table",
         )
 
 
@@ -84,27 +95,43 @@ def numbered(prefix: str, rows: int) -> np.ndarray:
     return np.array([f"{prefix}-{row}" for row in range(1, rows + 1)])
 
 
-def _label_encode(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
+def fingerprint(*parts: pd.DataFrame | np.ndarray | None) -> str:
+    """A hash of every name, type and value."""
+    digest = hashlib.sha256()
+    for part in parts:
+        for name, column in pd.DataFrame(part, copy=False).items():
+            values = column.to_numpy()
+            described = [name, column.dtype, len(values), getattr(column.dtype, "ordered", None)]
+            digest.update(repr(described).encode())
+            if isinstance(column.dtype, pd.CategoricalDtype):
+                digest.update(_as_bytes(column.cat.categories.to_numpy()))
+            digest.update(_as_bytes(values))
+        digest.update(b"|")
+    return digest.hexdigest()
+
+
+def _as_bytes(values: np.ndarray) -> bytes:
+    if not values.dtype.hasobject:
+        return values.tobytes()
+    try:
+        return json.dumps(values.tolist()).encode()
+    except TypeError:  # Equal objects can pickle differently, which costs only a second fit.
+        return pickle.dumps(values.tolist())
+
+
+def _numbered(cells: pd.Series) -> pd.Series:
     """Number categories alphabetically: in a file sorted by class, first appearance would leak."""
+    if cells.dtype.kind in "iuf":
+        return cells
     codes, found = pd.factorize(cells)
     names = found.tolist()
     order = sorted(range(len(names)), key=lambda i: (names[i].casefold(), names[i]))
     # Where some cells are missing, 0 is kept for them.
     ranks = np.argsort(order) + int((codes < 0).any())
-    return np.append(ranks, np.nan)[codes], [names[i].casefold() for i in order]
+    return pd.Series(np.append(ranks, np.nan)[codes], cells.index)
 
 
-def _plain(array: np.ndarray | None) -> list | None:
-    return None if array is None else array.tolist()
-
-
-def _encoding_notes(table: pd.DataFrame, encoded: list[str], missing: str) -> list[str]:
-    notes = []
-    if encoded:
-        names = listed(map(quoted, encoded), limit=30)
-        notes.append(f"Text was numbered in alphabetical order in {names}.")
-    absent = table.isna().sum()
-    if absent.any():
-        where = listed(f"{n:,} in {quoted(name)}" for name, n in absent[absent > 0].items())
-        notes.append(f"Missing cells {_MISSING_RULES[missing]}: {where}; {absent.sum():,} in all.")
-    return notes
+def _missing_notes(frame: pd.DataFrame, fate: str) -> list[str]:
+    absent = frame.isna().sum()
+    where = listed(f"{n:,} in {quoted(name)}" for name, n in absent[absent > 0].items())
+    return [f"Missing cells {fate}: {where}; {absent.sum():,} in all."] if where else []

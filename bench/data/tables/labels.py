@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from bench.data.tables.names import quoted, tidy
+from bench.data.tables.names import as_written, is_worded, quoted, tidy
 from bench.errors import InputError
 from bench.wording import listed
 
@@ -37,19 +37,24 @@ def binary_labels(column: pd.Series, positive: object = None) -> np.ndarray:
     keys = np.array([_key(value) for value in values], dtype=object)[codes]
     classes = {_key(value): as_written(value) for value in values}
     if len(classes) != 2:
-        counts = [
-            f"{quoted(classes[key])} ({n:,})" for key, n in pd.Series(keys).value_counts().items()
-        ]
+        sizes = pd.Series(keys).value_counts()
+        counts = [f"{quoted(classes[key])} ({n:,})" for key, n in sizes.items()]
         found = "only one class" if len(classes) == 1 else f"{len(classes):,} different values"
-        raise InputError(f"{subject} must have two classes, but has {found}: {listed(counts)}.")
+        message = f"{subject} must have two classes, but has {found}: {listed(counts)}."
+        if (sizes > 1).sum() == 2 and column.index.name in ("line", "row"):
+            lone = _places(column, np.isin(keys, sizes.index[sizes == 1]))
+            message += f" If no sample stands in {lone}, add that to the option skip_lines."
+        raise InputError(message)
 
     both = " and ".join(map(quoted, classes.values()))
     if positive is not None:
-        if _key(positive) not in classes:
+        wanted = _key(positive)
+        named = [key for key in classes if key.casefold() == wanted.casefold()]
+        if wanted not in classes and len(named) != 1:
             raise InputError(
                 f"{subject} holds {both}, but the option positive is {quoted(positive)}."
             )
-        return (keys == _key(positive)).astype(np.int64)
+        return (keys == (wanted if wanted in classes else named[0])).astype(np.int64)
     first, second = classes
     for autism, other in ((first, second), (second, first)):
         if _POSITIVE.fullmatch(_word(autism)) and _NEGATIVE.fullmatch(_word(other)):
@@ -62,21 +67,22 @@ def binary_labels(column: pd.Series, positive: object = None) -> np.ndarray:
 def refuse_missing(column: pd.Series, subject: str) -> None:
     absent = column.isna().to_numpy()
     if absent.any():
-        unit = column.index.name
-        places = column.index[absent] if unit in ("line", "row") else np.flatnonzero(absent) + 1
         raise InputError(
-            f"{subject} is missing in {unit if unit in ('line', 'row') else 'data row'} "
-            f"{listed(places)}. Fill it in, or delete the row."
+            f"{subject} is missing in {_places(column, absent)}. Fill it in, or delete the row."
         )
 
 
-def as_written(value: object) -> str:
-    """A value as text, with 1.0 as 1."""
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+def _places(column: pd.Series, chosen: np.ndarray) -> str:
+    if column.index.name in ("line", "row"):
+        return f"{column.index.name} {listed(column.index[chosen])}"
+    return f"data row {listed(np.flatnonzero(chosen) + 1)}"
 
 
 def _key(value: object) -> str:
-    return re.sub(r"^\+?(-?\d+)(\.0*)?$", r"\1", tidy(as_written(value)).casefold())
+    """ASD and asd are one class, but Aa and aa are two."""
+    text = re.sub(r"^\+?(-?\d+)(\.0*)?$", r"\1", tidy(as_written(value)))
+    usual = any(known.fullmatch(_word(text.casefold())) for known in (_POSITIVE, _NEGATIVE))
+    return text.casefold() if usual or is_worded(text) else text
 
 
 def _word(key: str) -> str:

@@ -10,8 +10,7 @@ from bench.wording import listed
 
 # Exactly what Python prints for bytes, as left by saving the output of SciPy's ARFF reader.
 _BYTES = re.compile(r"""b(['"])(?:(?!\1)[ -\[\]-~]|\\[\\'nrt]|\\x[0-9a-f]{2})*\1""")
-_FULL_WIDTH_ZERO = 0xFF10
-_PLAIN = {ord("−"): "-"} | {_FULL_WIDTH_ZERO + digit: str(digit) for digit in range(10)}
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 def tidy(text: str) -> str:
@@ -24,8 +23,21 @@ def tidy(text: str) -> str:
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         text = text[1:-1]
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text).translate(_PLAIN)
+        text = unicodedata.normalize("NFC", text).replace("−", "-")
     return " ".join(text.replace("\0", " ").split())
+
+
+def as_written(value: object) -> str:
+    """A value as text, with 1.0 as 1."""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def is_worded(text: str) -> bool:
+    """Whether it is written as words are, whose letter case means nothing, and not as a code."""
+    words = _WORD.findall(text)
+    usual = all(word in (word.lower(), word.upper(), word.capitalize()) for word in words)
+    long = any(len(word) > 3 and len(set(word.casefold())) > 2 for word in words)
+    return usual and (long or text.casefold() in ("yes", "no"))
 
 
 def as_strings(values: object) -> tuple[str, ...]:
@@ -46,9 +58,10 @@ def quoted(value: object) -> str:
 def find_column(name: object, columns: Iterable[str], option: str) -> str:
     """The column that `name` means: the exact one, or else the one in another letter case."""
     wanted, columns = tidy(str(name)), list(columns)
-    if wanted in columns:
-        return wanted
-    matches = [column for column in columns if column.casefold() == wanted.casefold()]
+    for exact in (str(name), wanted):
+        if exact in columns:
+            return exact
+    matches = [column for column in columns if tidy(column).casefold() == wanted.casefold()]
     if len(matches) == 1:
         return matches[0]
     raise InputError(

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bench.data.tables.labelled import LabelledTable
+from bench.data.tables.missing_codes import warn_of_missing_codes
 from bench.data.tables.names import quoted
 from bench.errors import InputError
 
@@ -15,7 +16,10 @@ from bench.errors import InputError
 _FEWEST_TO_TELL = 10
 _NEARLY_ALL = 0.9
 _SUBJECT = re.compile(r"id|(sub|subj|subject|participant|patient|person|child)( ?(id|no|number))?")
-_ROW = re.compile(r"(.* )?(id|no|nr|index|idx)|[a-z]id|(case|record|row|sample) ?(id|number)?")
+_COUNTER = "(id|no|nr|number|index|idx)"
+_ROW = re.compile(rf"(.* )?id|[prsu]id|index|idx|no|nr|(case|record|row|sample) ?{_COUNTER}?")
+# So ends the name of many an identifier, but also severity_index and cell_number.
+_PERHAPS_ROW = re.compile(rf".* {_COUNTER}")
 
 _TIME = r"\d+:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?"
 _MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -25,48 +29,78 @@ _DATE = (
 )
 _MOMENT = rf"({_DATE})([ T].*)?|{_TIME}"
 _IN_ORDER = r"\d{4}[-/.]\d\d[-/.]\d\d([ T].*)?|\d\d:\d\d(:\d\d(\.\d+)?)?"
+_NUMBER = r" *-?\d+([.,]\d+)?([eE][-+]?\d+)? *"
 
 
-def fit_for_models(table: LabelledTable, as_written: Collection[str]) -> LabelledTable:
-    """Leave out identifiers, and keep the order of numbers and dates that were read as text.
+def fit_for_models(
+    table: LabelledTable, as_text: Collection[str], declared: bool, whole: bool = False
+) -> LabelledTable:
+    """Leave out identifiers, and stop or speak up where a model would misread a column.
 
     Parameters
     ----------
-    as_written : the columns that the user has declared to be text.
+    as_text : the columns that the user has named as text. Of these, prose is no identifier.
+    declared : whether the source declares its types.
+    whole : keep every column, for a pipeline that chooses its own.
     """
-    frame = table.predictors
-    identifiers = [name for name, column in frame.items() if _identifies_rows(name, column)]
-    if len(identifiers) == frame.shape[1]:
+    frame, notes, identifiers = table.predictors.copy(deep=False), [], []
+    for name, column in table.plain.items():
+        if _SUBJECT.fullmatch(_words(name)) and not (whole and table.groups is not None):
+            _refuse_repeated_subjects(name, column)
+        held = pd.api.types.infer_dtype(frame[name])
+        if held.startswith(("date", "time", "period")):
+            continue
+        if name in as_text and _mostly(column.dropna(), r"(?s).*\s.*"):
+            continue
+        is_text = held in ("string", "mixed", "mixed-integer") and name not in as_text
+        if is_text and not whole:
+            _refuse_misread_text(name, column.dropna(), declared)
+        if _identifies_rows(name, column):
+            identifiers.append(name)
+            fate = "which a pipeline is given with the rest" if whole else "and was left out"
+            notes.append(f"The column {quoted(name)} is an identifier, {fate}.")
+        elif _perhaps_identifies_rows(name, column):
+            notes.append(
+                f"The column {quoted(name)} differs in every row, and is given to the models. "
+                "If it is an identifier, add it to the option drop."
+            )
+        elif is_text and not declared and column.dropna().str.fullmatch(r"-?[0-9]{1,15}").all():
+            frame[name] = column.astype(float)
+        elif is_text and not whole and _mostly(column.dropna(), _NUMBER):
+            notes.append(f"The column {quoted(name)} is text, so its numbers are categories.")
+    if not whole:
+        frame = frame.drop(columns=identifiers)
+    if frame.columns.empty:
         raise InputError("No column is left to predict from, as identifiers are given to no model.")
-    frame = frame.drop(columns=identifiers)
-    for name in frame:
-        if _SUBJECT.fullmatch(_words(name)):
-            _refuse_repeated_subjects(name, frame[name])
-    for name in frame.select_dtypes(exclude="number").columns.difference(list(as_written)):
-        present = frame[name].dropna()
-        _refuse_unordered_moments(name, present)
-        if present.str.fullmatch(r"-?[0-9]{1,15}").all():
-            frame[name] = frame[name].astype(float)
-    notes = [
-        f"The column {quoted(name)} is an identifier, and was left out." for name in identifiers
-    ]
+    notes += warn_of_missing_codes(frame)
     return replace(table, predictors=frame, notes=(*table.notes, *notes))
 
 
 def _identifies_rows(name: str, column: pd.Series) -> bool:
     """In a file collected class by class, such a column alone would give the label away."""
-    if column.dtype.kind == "f" and (np.abs(np.modf(column.to_numpy(float))[0]) > 0).any():
+    if _has_fractions(column):
         return False
     present = column.dropna()
     if present.nunique() < max(_FEWEST_TO_TELL, _NEARLY_ALL * len(present)):
         return False
-    if _SUBJECT.fullmatch(_words(name)):
-        return present.is_unique
-    if _ROW.fullmatch(_words(name)):
+    if _SUBJECT.fullmatch(_words(name)) or _ROW.fullmatch(_words(name)):
         return True
-    if pd.api.types.is_numeric_dtype(present):
+    if column.dtype.kind in "iuf":
         return present.sort_values().diff().iloc[1:].eq(1).mean() >= _NEARLY_ALL
-    return not present.str.fullmatch(_MOMENT).mean() > 0.5
+    return not _mostly(present, _MOMENT)
+
+
+def _perhaps_identifies_rows(name: str, column: pd.Series) -> bool:
+    if column.dtype.kind not in "iuf" or column.count() < _FEWEST_TO_TELL or _has_fractions(column):
+        return False
+    hinted = column.is_monotonic_increasing or _PERHAPS_ROW.fullmatch(_words(name))
+    return bool(hinted) and column.dropna().is_unique
+
+
+def _has_fractions(column: pd.Series) -> bool:
+    # The first rows nearly always settle it.
+    values = column.to_numpy() if column.dtype.kind == "f" else np.empty(0)
+    return any((np.abs(np.modf(part)[0]) > 0).any() for part in (values[:100], values))
 
 
 def _refuse_repeated_subjects(name: str, column: pd.Series) -> None:
@@ -79,15 +113,28 @@ def _refuse_repeated_subjects(name: str, column: pd.Series) -> None:
         )
 
 
-def _refuse_unordered_moments(name: str, present: pd.Series) -> None:
-    """Text is numbered alphabetically, which keeps dates and times in order only in ISO form."""
-    moments = present[present.str.fullmatch(_MOMENT)]
+def _refuse_misread_text(name: str, present: pd.Series, declared: bool) -> None:
+    """Measurements, and dates in any form but ISO's, would lose their order as categories."""
+    values = pd.Series(present.unique())
+    moments = values[values.str.fullmatch(_MOMENT)]
     unordered = moments[~moments.str.fullmatch(_IN_ORDER)]
-    if len(unordered) and 2 * len(moments) > len(present):
+    if len(unordered) and _mostly(present, _MOMENT):
         raise InputError(
             f"The column {quoted(name)} holds times or dates such as {quoted(unordered.iloc[0])}. "
             "Write them as numbers, 2024-01-31 or 08:30, or add the column to the option drop."
         )
+    decimals = values[values.str.fullmatch(r" *-?\d+[.,]\d+ *")]
+    if declared and len(decimals) >= _FEWEST_TO_TELL and _mostly(present, _NUMBER):
+        raise InputError(
+            f"The column {quoted(name)} is text, but holds numbers such as "
+            f"{quoted(decimals.iloc[0])}. Convert it, or add its word for missing to the option "
+            "na_values, or add the column to the option text if it holds categories."
+        )
+
+
+def _mostly(present: pd.Series, pattern: str) -> bool:
+    counts = present.value_counts(sort=False)
+    return 2 * counts[counts.index.astype(str).str.fullmatch(pattern)].sum() > len(present)
 
 
 def _words(name: str) -> str:

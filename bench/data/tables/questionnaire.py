@@ -24,21 +24,26 @@ _NOTE = (
 
 
 def generate_questionnaire(
-    rows: int = 400, seed: int = 0, drop: Iterable[str] = (), missing: str = "zero"
+    rows: int = 400,
+    seed: int = 0,
+    drop: Iterable[str] = (),
+    missing: str = "keep",
+    categories: str = "keep",
 ) -> Dataset:
     """Generate a table with the 20 predictors and the scoring rule of the UCI questionnaires.
 
     Parameters
     ----------
     drop : columns that models are not given. The rows do not depend on it.
-    missing : "zero" puts 0 in unanswered cells; "keep" leaves NaN.
+    missing, categories : as for `load_table`.
     """
     check_whole("The option rows", rows, _MIN_ROWS, _MAX_ROWS)
     check_seed("The option seed", seed)
     frame = _draw(rows, np.random.default_rng(seed))
     labels = (frame["result"] >= _CUT_OFF).to_numpy(dtype=np.int64)
     table = LabelledTable(frame, labels, numbered("generated", rows), notes=(_NOTE,))
-    return table.with_copies().without(drop).to_dataset("questionnaire", "generated", missing)
+    table = table.with_copies().without(drop)
+    return table.to_dataset("questionnaire", "generated", missing, categories)
 
 
 def _draw(rows: int, rng: np.random.Generator) -> pd.DataFrame:

@@ -1,23 +1,30 @@
 """One way in for every table: ARFF, CSV, TSV, xlsx or Parquet."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
 
 from bench.data.tables.arff import is_arff, read_arff
-from bench.data.tables.columns import EMPTY, USUALLY_MISSING, MarkHints, TextColumn, finish_numbers
+from bench.data.tables.columns import (
+    EMPTY,
+    USUALLY_MISSING,
+    MarkHints,
+    TextColumn,
+    case_variants,
+    finish_numbers,
+)
+from bench.data.tables.declared import as_declared
 from bench.data.tables.delimited import read_delimited
 from bench.data.tables.grid import Cells
 from bench.data.tables.limits import MAX_ROWS, check_size
-from bench.data.tables.names import find_column, quoted
+from bench.data.tables.names import find_column, is_worded, quoted
 from bench.data.tables.options import ReadOptions
 from bench.errors import InputError
 from bench.files import file_sha256
@@ -29,6 +36,13 @@ _SURE_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|__index_level_\d+__")
 _POSSIBLE_INDEX = ("", "index", "level_0", "x", "...1")
 
 
+class Doubt(NamedTuple):
+    """Why a column is ambiguous."""
+
+    about: Literal["name", "case", "values"]
+    message: str
+
+
 @dataclass(frozen=True)
 class ParsedTable:
     """A clean frame, indexed by where each row stands in its file.
@@ -36,13 +50,15 @@ class ParsedTable:
     Attributes
     ----------
     notes : sentences on what was skipped or changed in reading.
-    doubts : for each column that is ambiguous, why. Such a column is held as text, and is an
-        error only for a caller that uses it.
+    doubts : for each column that is ambiguous, why. Such a column is held as it was written, and
+        is an error only for a caller that uses it.
+    declared : whether the source declares its columns' types.
     """
 
     frame: pd.DataFrame
     notes: tuple[str, ...]
-    doubts: Mapping[str, str]
+    doubts: Mapping[str, Doubt]
+    declared: bool
 
 
 def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
@@ -55,8 +71,8 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
 
     Returns
     -------
-    A frame of shape (rows, columns), numbered from 0. Columns of numbers are integers or floats,
-    the others are strings, and missing values are NA. A saved index is left out.
+    A frame of shape (rows, columns), numbered from 0. Parquet and ARFF give the types that they
+    declare. Otherwise columns are numbers or strings. A saved index is left out.
 
     Raises
     ------
@@ -67,23 +83,35 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     return table.frame.reset_index(drop=True)
 
 
-def refuse_doubts(doubts: Mapping[str, str], used: Iterable[str]) -> None:
+def refuse_doubts(doubts: Mapping[str, Doubt], used: Iterable[str], *about: str) -> None:
+    """Raise the first doubt about a column in `used`: of any kind, or of those in `about`."""
     for name in used:
-        if name in doubts:
-            raise InputError(doubts[name])
+        if name in doubts and (not about or doubts[name].about in about):
+            raise InputError(doubts[name].message)
 
 
 def parse_table(path: Path, options: ReadOptions) -> ParsedTable:
     """Like `read_table`, but with notes, and with ambiguous columns reported and not refused."""
     with _reading(path):
-        cells = _read_cells(path, options)
-        repeated = [name for name, count in Counter(cells.names).items() if count > 1]
-        if repeated:
-            raise InputError(
-                f"the header has {quoted(repeated[0])} more than once. Give each column a name "
-                "of its own; if the names are on another line, set the option header_line."
-            )
-        return _without_index(_interpret(cells, options, path))
+        return _without_index(_parse(path, options))
+
+
+def parse_frame(
+    frame: pd.DataFrame, options: ReadOptions, source: object, notes: Iterable[str] = ()
+) -> ParsedTable:
+    """Take a frame's types as declared. Its columns' names are strings, and `source` names it."""
+    frame = frame[~frame.index.isin(options.skip_lines)] if options.skip_lines else frame
+    if not len(frame):
+        raise InputError("there are column names, but no rows of data.")
+    as_text = {find_column(name, frame, "text") for name in options.text}
+    columns, doubts = {}, _repeated_names(list(frame), source)
+    for name, column in frame.items():
+        try:
+            columns[name] = as_declared(column, name in as_text, options.na_values)
+        except InputError as error:
+            columns[name] = column.astype("string")
+            doubts[name] = Doubt("values", f"{source}: the column {quoted(name)} {error}")
+    return ParsedTable(pd.DataFrame(columns, copy=False), tuple(notes), doubts, declared=True)
 
 
 def file_digest(path: Path) -> bytes:
@@ -104,22 +132,25 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from error
 
 
-def _read_cells(path: Path, options: ReadOptions) -> Cells:
+def _parse(path: Path, options: ReadOptions) -> ParsedTable:
     suffix = path.suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
         from bench.data.tables.workbook import read_workbook
 
-        return read_workbook(path, options)
+        return _interpret(read_workbook(path, options), options, path)
     if suffix in (".parquet", ".pq"):
         from bench.data.tables.parquet import read_parquet
 
-        return read_parquet(path)
+        return parse_frame(read_parquet(path), options, path)
     if suffix not in _TEXT:
         raise InputError(
             f"{suffix} files are not read. Save it as CSV, TSV, ARFF, xlsx or Parquet."
         )
     lines = _read_lines(path, options.encoding)
-    return read_arff(lines) if is_arff(lines) else read_delimited(lines, options.header_line)
+    if not is_arff(lines):
+        return _interpret(read_delimited(lines, options), options, path)
+    frame, notes = read_arff(lines)
+    return parse_frame(frame, options, path, notes)
 
 
 def _read_lines(path: Path, encoding: str) -> list[str]:
@@ -142,6 +173,7 @@ def _read_lines(path: Path, encoding: str) -> list[str]:
 
 def _interpret(cells: Cells, options: ReadOptions, path: Path) -> ParsedTable:
     as_written = {find_column(name, cells.names, "text") for name in options.text}
+    any_case = {find_column(name, cells.names, "any_case") for name in options.any_case}
     raw = dict(zip(cells.names, cells.columns, strict=True))
 
     def as_text(name: str) -> TextColumn:
@@ -153,7 +185,7 @@ def _interpret(cells: Cells, options: ReadOptions, path: Path) -> ParsedTable:
     fitting = [texts[name].marks for name in texts.keys() - as_written]
     shown = frozenset(marks[0] for marks in fitting if len(marks) == 1)
     hints = MarkHints(shown, cells.writes_points)
-    columns, doubts = {}, {}
+    columns, doubts = {}, _repeated_names(cells.names, path)
     for name, column in raw.items():
         try:
             if name in as_written:
@@ -166,15 +198,40 @@ def _interpret(cells: Cells, options: ReadOptions, path: Path) -> ParsedTable:
                 columns[name] = finish_numbers(values, places, options.na_values)
                 continue
         except InputError as error:
-            doubts[name] = f"{path}: the column {quoted(name)} {error}"
-        text = texts.get(name) or as_text(name)
-        columns[name], replaced = text.as_text(unify=name not in as_written)
-        if replaced:
+            doubts.setdefault(name, Doubt("values", f"{path}: the column {quoted(name)} {error}"))
+        columns[name] = text = (texts.get(name) or as_text(name)).as_text()
+        variants = {} if name in as_written else case_variants(text)
+        coded = [pair for pair in variants.items() if not all(map(is_worded, pair))]
+        if coded and name not in any_case:
+            doubts.setdefault(name, _case_doubt(name, coded, path))
+        elif variants:
+            columns[name] = text.replace(variants)
             notes.append(
                 f"In {quoted(name)}, these took the letter case of a commoner spelling: "
-                f"{listed(map(quoted, replaced))}."
+                f"{listed(map(quoted, variants))}."
             )
-    return ParsedTable(pd.DataFrame(columns).set_axis(places), tuple(notes), doubts)
+    return ParsedTable(pd.DataFrame(columns), tuple(notes), doubts, declared=False)
+
+
+def _case_doubt(name: str, pairs: list[tuple[str, str]], path: Path) -> Doubt:
+    values = listed(quoted(value) for pair in pairs for value in sorted(pair))
+    return Doubt(
+        "case",
+        f"{path}: the column {quoted(name)} has {values}, which differ only in letter case. Add "
+        "it to the option text if they mean different things, or to any_case if they do not.",
+    )
+
+
+def _repeated_names(names: list[str], source: object) -> dict[str, Doubt]:
+    """One column stands for all of its name, so that dropping it drops them all."""
+    advice = (
+        "Give each column a name of its own, or add the name to the option drop; if the names "
+        "are on another line, set the option header_line."
+    )
+    return {
+        name: Doubt("name", f"{source}: the header has {quoted(name)} more than once. {advice}")
+        for name in pd.Index(names)[pd.Index(names).duplicated()]
+    }
 
 
 def _without_index(table: ParsedTable) -> ParsedTable:
@@ -193,4 +250,4 @@ def _without_index(table: ParsedTable) -> ParsedTable:
         "index, and was left out."
         for name in saved
     ]
-    return ParsedTable(frame.drop(columns=saved), (*table.notes, *notes), table.doubts)
+    return replace(table, frame=frame.drop(columns=saved), notes=(*table.notes, *notes))

@@ -37,7 +37,8 @@ def load_uci(
     data_dir: str | Path,
     subset: str = "merged",
     drop: Iterable[str] = (),
-    missing: str = "zero",
+    missing: str = "keep",
+    categories: str = "keep",
     base_url: str = BASE_URL,
 ) -> Dataset:
     """Load the questionnaires from `data_dir/uci`, downloading what is not there.
@@ -47,7 +48,7 @@ def load_uci(
     subset : "merged" for children, adolescents and adults (1,100 rows, 20 predictors), or
         "adult" for the adults of a known and possible age (701 rows, 19 predictors).
     drop : columns that models are not given. Splits do not depend on it.
-    missing : "zero" puts 0 in unanswered cells; "keep" leaves NaN.
+    missing, categories : as for `load_table`. The two papers take "zero" and "numbered".
     base_url : where the archives are downloaded from.
     """
     if subset not in _SUBSETS:
@@ -56,7 +57,7 @@ def load_uci(
     fetch_missing(_SUBSETS[subset], folder, base_url)
     contents = tuple(file_digest(folder / file.name) for file in _SUBSETS[subset])
     table = _prepare(contents, folder, subset)
-    return table.without(drop).to_dataset(f"uci_{subset}", "real", missing)
+    return table.without(drop).to_dataset(f"uci_{subset}", "real", missing, categories)
 
 
 @lru_cache(maxsize=len(_SUBSETS))

@@ -11,8 +11,10 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from bench.data.tables.labels import as_written
+from bench.data.tables.columns import case_variants
+from bench.data.tables.declared import plain
 from bench.data.tables.limits import check_size
+from bench.data.tables.names import as_written
 from bench.data.tables.read import read_table
 from bench.errors import InputError
 from bench.files import atomic
@@ -65,7 +67,7 @@ def content_digest(frame: pd.DataFrame) -> str:
 
 def read_verified(file: UciFile, folder: Path) -> pd.DataFrame:
     path = folder / file.name
-    frame = read_table(path)
+    frame = plain(read_table(path)).apply(_as_meant)
     if content_digest(frame) != file.digest:
         how = "other values" if len(frame) == file.rows else f"{len(frame)} rows, not {file.rows}"
         raise InputError(
@@ -73,6 +75,14 @@ def read_verified(file: UciFile, folder: Path) -> pd.DataFrame:
             "downloaded, or use data=table for a version of your own."
         )
     return frame
+
+
+def _as_meant(column: pd.Series) -> pd.Series:
+    """The files declare 'Middle Eastern ', and both Others and others, which are slips."""
+    if column.dtype.kind in "if":
+        return column if column.hasnans else column.astype(int)
+    column = column.str.strip()
+    return column.replace(case_variants(column))
 
 
 def fetch_missing(files: Sequence[UciFile], folder: Path, base_url: str) -> None:

@@ -11,11 +11,11 @@ import pandas as pd
 
 from bench.core.dataset import Dataset
 from bench.data.tables.labelled import LabelledTable, numbered
-from bench.data.tables.labels import as_written, binary_labels, refuse_missing
-from bench.data.tables.names import as_strings, find_column, quoted
+from bench.data.tables.labels import binary_labels, refuse_missing
+from bench.data.tables.names import as_strings, as_written, find_column, quoted
 from bench.data.tables.options import ReadOptions
 from bench.data.tables.predictors import fit_for_models
-from bench.data.tables.read import file_digest, parse_table, refuse_doubts
+from bench.data.tables.read import Doubt, file_digest, parse_table, refuse_doubts
 from bench.errors import InputError
 from bench.paths import user_path
 
@@ -24,12 +24,13 @@ MIN_ROWS_A_CLASS = 5
 
 
 @dataclass(frozen=True)
-class _Source:
-    """A file's table with all its predictors, and the names of the columns that are none."""
+class Source:
+    """A user's table with all its predictors, and the names of the columns that are none."""
 
     table: LabelledTable
-    doubts: Mapping[str, str]
-    set_aside: tuple[str, ...]
+    doubts: Mapping[str, Doubt]
+    declared: bool
+    set_aside: tuple[str, ...] = ()
 
     @property
     def columns(self) -> list[str]:
@@ -40,6 +41,16 @@ class _Source:
         table = self.table.without(names.difference(self.set_aside))
         refuse_doubts(self.doubts, table.predictors)
         return table
+
+    def for_splitting(self) -> "Source":
+        _refuse_too_few(self.table)
+        return replace(self, table=self.table.with_copies())
+
+    def for_models(
+        self, drop: Iterable[str], text: Iterable[str], whole: bool = False
+    ) -> LabelledTable:
+        as_text = {find_column(name, self.columns, "text") for name in text}
+        return fit_for_models(self.without(drop), as_text, self.declared, whole)
 
 
 def read_labelled(
@@ -52,10 +63,11 @@ def read_labelled(
 ) -> LabelledTable:
     """Read a table's `predictors`, `labels`, `groups` and `notes`, however few its rows.
 
-    The parameters are those of `load_table`. Nothing is encoded, identifiers stay, and copies are
-    not looked for.
+    The parameters are those of `load_table`. Each column is numbers or text, identifiers stay, and
+    duplicates are not looked for.
     """
-    return _read(user_path(path), target, positive, group, _options(options)).without(drop)
+    table = _read(user_path(path), target, positive, group, _options(options)).without(drop)
+    return replace(table, predictors=table.plain)
 
 
 def load_table(
@@ -64,7 +76,8 @@ def load_table(
     positive: object = None,
     group: str | None = None,
     drop: Iterable[str] = (),
-    missing: str = "zero",
+    missing: str = "keep",
+    categories: str = "keep",
     **options: Any,
 ) -> Dataset:
     """Load an ARFF, CSV, TSV, xlsx or Parquet file for an experiment.
@@ -76,7 +89,8 @@ def load_table(
     positive : the target's value for autism, where that is not obvious.
     group : a column, such as the subject, whose rows belong on one side of a split.
     drop : columns that models are not given, besides identifiers. Splits do not depend on it.
-    missing : "zero" puts 0 in missing cells; "keep" leaves NaN, for models that take it.
+    missing : "keep" leaves NaN; "zero" puts 0 in the missing cells of numbers.
+    categories : "keep" leaves text; "numbered" numbers it in alphabetical order.
     **options : the fields of `ReadOptions`.
     """
     path = user_path(path)
@@ -84,8 +98,7 @@ def load_table(
     names = (None if name is None else as_written(name) for name in (target, positive, group))
     reading = _options(options)
     source = _read_for_splitting(content, path, *names, reading)
-    text = {find_column(name, source.columns, "text") for name in reading.text}
-    return fit_for_models(source.without(drop), text).to_dataset(path.name, "real", missing)
+    return source.for_models(drop, reading.text).to_dataset(path.name, "real", missing, categories)
 
 
 def _options(given: dict[str, Any]) -> ReadOptions:
@@ -103,40 +116,51 @@ def _read_for_splitting(
     positive: object,
     group: str | None,
     options: ReadOptions,
-) -> _Source:
+) -> Source:
     """`content` is unused, but makes the cache miss once the file changes."""
-    source = _read(path, target, positive, group, options)
-    _refuse_too_few(source.table)
-    return replace(source, table=source.table.with_copies())
+    return _read(path, target, positive, group, options).for_splitting()
 
 
 def _read(
     path: Path, target: str, positive: object, group: str | None, options: ReadOptions
-) -> _Source:
+) -> Source:
     parsed = parse_table(path, options)
     frame = parsed.frame
     target = find_column(target, frame, "target")
-    labels = binary_labels(frame[target], positive)
-    autism = quoted(as_written(frame[target].iloc[labels.argmax()]))
-    notes = [
-        f"{quoted(path.name)} has {len(frame):,} rows. In {labels.sum():,} of them "
-        f"{quoted(target)} is {autism}, which is taken to mean autism.",
-        *parsed.notes,
-    ]
-    set_aside, groups = [target], None
+    refuse_doubts(parsed.doubts, [target], "name")
+    classes, set_aside, groups, notes = frame[target], [target], None, [*parsed.notes]
     if group is not None:
-        set_aside.append(find_column(group, frame.columns.drop(target), "group"))
-        groups = _groups(frame[set_aside[-1]])
+        set_aside.append(group := find_column(group, frame.columns.drop(target), "group"))
+        refuse_doubts(parsed.doubts, [group], "name", "case")
+        groups = as_names(frame[group], f"The group {quoted(group)}")
+        # As in REDCap's exports. With any other pattern, a blank may be a label that is unknown.
+        if classes.hasnans and classes.groupby(groups).count().eq(1).all():
+            notes.append(
+                f"Each group has {quoted(target)} in one row only, and that label was given to "
+                f"the other rows of the group, {classes.isna().sum():,} in all."
+            )
+            classes = classes.groupby(groups).transform("first")
+    labels = binary_labels(classes, positive)
+    notes.insert(0, class_note(path.name, classes, labels))
     predictors = frame.drop(columns=set_aside).reset_index(drop=True)
     if predictors.columns.empty:
         raise InputError(f"{path} has no column to predict {quoted(target)} from.")
     ids = numbered("row", len(frame))
     table = LabelledTable(predictors, labels, ids, groups, notes=tuple(notes))
-    return _Source(table, parsed.doubts, tuple(set_aside))
+    return Source(table, parsed.doubts, parsed.declared, tuple(set_aside))
 
 
-def _groups(column: pd.Series) -> np.ndarray:
-    refuse_missing(column, f"The group {quoted(column.name)}")
+def class_note(source: str, classes: pd.Series, labels: np.ndarray) -> str:
+    autism = quoted(as_written(classes.iloc[labels.argmax()]))
+    return (
+        f"{quoted(source)} has {len(labels):,} rows. In {labels.sum():,} of them "
+        f"{quoted(classes.name)} is {autism}, which is taken to mean autism."
+    )
+
+
+def as_names(column: pd.Series, subject: str) -> np.ndarray:
+    """Groups or sites as strings. `subject` begins the message if one is missing."""
+    refuse_missing(column, subject)
     return np.array([as_written(value) for value in column.tolist()], dtype=object)
 
 

@@ -1,109 +1,108 @@
-"""Excel workbooks."""
+"""Excel workbooks, read by calamine."""
 
 import re
-import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-import openpyxl
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
+from python_calamine import SheetTypeEnum as SheetType
+from python_calamine import SheetVisibleEnum as Visibility
 
-from bench.data.tables.grid import TOP_ROWS, Cells, Grid, find_table
+from bench.data.tables.grid import Cells, Grid, find_table
 from bench.data.tables.limits import check_size
-from bench.data.tables.names import quoted
+from bench.data.tables.names import quoted, tidy
 from bench.data.tables.options import ReadOptions
 from bench.errors import InputError
 from bench.wording import listed
 
-# openpyxl has no error of its own for a damaged file. XML parsers raise SyntaxError.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, LookupError, SyntaxError, TypeError, ValueError)
-
 
 def read_workbook(path: Path, options: ReadOptions) -> Cells:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(path) as archive, path.open("rb") as file:
             check_size(size=sum(member.file_size for member in archive.infolist()))
-            uncalculated = _has_uncalculated_formulas(archive)
-        with path.open("rb") as file, warnings.catch_warnings():
-            # These are about styles and charts that would be lost on saving.
-            warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            sheet = _choose_sheet(book.worksheets, options.sheet)
-            if uncalculated:
-                as_typed = openpyxl.load_workbook(file, read_only=True, keep_links=False)
-                _refuse_formulas(as_typed[sheet.title])
-            grid = Grid(_rows(sheet, options.decimal or "."), "row")
-    except InputError:
-        raise
-    except _DAMAGE as error:
+            book = CalamineWorkbook.from_filelike(file)
+            sheet = _choose_sheet(book, options.sheet)
+            _refuse_uncalculated(archive, book.sheet_names.index(sheet.name) + 1)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError) as error:
         raise InputError(
             f"it is not a readable xlsx workbook ({error}). Save it again, with no password."
         ) from error
-    cells = find_table(grid, options.header_line, writes_points=True, padded=True)
-    if len(book.worksheets) == 1:
+    grid = _SheetGrid(sheet, options.decimal or ".")
+    cells = find_table(grid, options, writes_points=True, padded=True)
+    if len(book.sheet_names) == 1:
         return cells
-    note = f"Only the sheet {quoted(sheet.title)} was read, of {len(book.worksheets)}."
+    note = f"Only the sheet {quoted(sheet.name)} was read, of {len(book.sheet_names)}."
     return replace(cells, notes=(note, *cells.notes))
 
 
-def _has_uncalculated_formulas(archive: zipfile.ZipFile) -> bool:
-    """Libraries save nothing or 0 for a formula, and ask the spreadsheet to calculate it."""
-    if not re.search(rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml")):
-        return False
-    sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
-    return any(b"</f>" in archive.read(name) for name in sheets)
+class _SheetGrid(Grid):
+    """A column of plain numbers stays numbers. Any other becomes text, as in a CSV."""
+
+    def __init__(self, sheet: CalamineSheet, decimal: str) -> None:
+        check_size(rows=sheet.height - 1, columns=sheet.width)
+        rows = sheet.to_python(preserve_errors=True, empty_as_none=True)
+        used = [
+            i for i, row in enumerate(rows) if any(str(v).strip() for v in row if v is not None)
+        ]
+        self._cells, self._decimal = np.array([rows[i] for i in used], dtype=object), decimal
+        self.places = pd.Index(used, name="row", dtype=int) + (sheet.start or (0, 0))[0] + 1
+        self.lengths = np.full(len(used), sheet.width)
+
+    def row(self, row: int) -> list[str]:
+        return [tidy(self._as_text(value)) for value in self._cells[row]]
+
+    def column(self, position: int, rows: np.ndarray) -> pa.Array:
+        cells = self._cells[rows, position]
+        if set(map(type, cells)) <= {float, type(None)}:
+            return pa.array(cells.astype(float), from_pandas=True)
+        texts = list(map(self._as_text, cells))
+        if any(isinstance(cell, str) and re.fullmatch(r"-?\d+,\d+", cell) for cell in cells):
+            # Beside the text 0,5 the number 1.234 must not pass for 1,234 with a thousands mark.
+            fractions = (isinstance(cell, float) and not cell.is_integer() for cell in cells)
+            texts = [t + "0" * (f and "e" not in t) for t, f in zip(texts, fractions, strict=True)]
+        return pa.array(texts, pa.string())
+
+    def _as_text(self, value: object) -> str:
+        if isinstance(value, float):
+            return repr(value).removesuffix(".0").replace(".", self._decimal)
+        if isinstance(value, datetime):
+            return str(value).removesuffix(" 00:00:00")
+        return "" if value is None else value.value if isinstance(value, CellError) else str(value)
 
 
-def _refuse_formulas(sheet: Any) -> None:
-    sheet.reset_dimensions()
-    for row in sheet.iter_rows():
-        for cell in row:
-            if cell.data_type == "f":
-                raise InputError(
-                    f"the formula in cell {cell.coordinate} has never been calculated. Open the "
-                    "workbook in a spreadsheet, and save it again."
-                )
-
-
-def _choose_sheet(sheets: list[Any], name: str | None) -> Any:
+def _choose_sheet(book: CalamineWorkbook, name: str | None) -> CalamineSheet:
     """The sheet named, or else the first that holds a table, if no other is as wide."""
-    for sheet in sheets:
-        # Some programs declare a wrong range, which would cut the table short.
-        sheet.reset_dimensions()
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetType.WorkSheet]
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if name is not None:
-        chosen = [sheet for sheet in sheets if sheet.title.casefold() == str(name).casefold()]
+        named = (sheet for sheet in sheets if sheet.name.casefold() == str(name).casefold())
+        chosen = [load(sheet.name) for sheet in named]
     else:
-        widths = {sheet: _width(sheet) for sheet in sheets if sheet.sheet_state == "visible"}
-        tables = [sheet for sheet, width in widths.items() if width > 1] or sheets[:1]
-        chosen = tables[:1] + [sheet for sheet in tables[1:] if widths[sheet] >= widths[tables[0]]]
+        shown = [load(s.name) for s in sheets if s.visible == Visibility.Visible]
+        tables = [sheet for sheet in shown if sheet.width > 1] or shown[:1]
+        chosen = [sheet for sheet in tables if sheet.width >= tables[0].width]
     if len(chosen) != 1:
         cause = "several sheets hold a table" if chosen else f"it has no sheet {quoted(name)}"
-        titles = listed((quoted(sheet.title) for sheet in sheets), "or", 30)
+        titles = listed((quoted(sheet.name) for sheet in sheets), "or", 30)
         raise InputError(f"{cause}. Set the option sheet to one of {titles}.")
     return chosen[0]
 
 
-def _width(sheet: Any) -> int:
-    top = sheet.iter_rows(max_row=TOP_ROWS, values_only=True)
-    return max((sum(value is not None for value in row) for row in top), default=0)
-
-
-def _rows(sheet: Any, decimal: str) -> Iterator[tuple[int, list[str]]]:
-    cells = 0
-    for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
-        cells += len(row) or 1
-        check_size(cells=cells)
-        yield number, [_as_text(value, decimal) for value in row]
-
-
-def _as_text(value: object, decimal: str) -> str:
-    """Numbers become text too, since a column can mix them with numbers stored as text."""
-    if isinstance(value, float):
-        return repr(value).replace(".", decimal)
-    if isinstance(value, datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return "" if value is None else str(value)
+def _refuse_uncalculated(archive: zipfile.ZipFile, number: int) -> None:
+    """Libraries save nothing or 0 for a formula, and ask the spreadsheet to calculate it."""
+    if not re.search(rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml")):
+        return
+    content = archive.read(f"xl/worksheets/sheet{number}.xml")
+    if (formula := content.find(b"</f>")) >= 0:
+        cell = content[content.rfind(b'<c r="', 0, formula) : formula].split(b'"')[1].decode()
+        raise InputError(
+            f"the formula in cell {cell} has never been calculated. Open the workbook in a "
+            "spreadsheet, and save it again."
+        )

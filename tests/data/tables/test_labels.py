@@ -49,3 +49,9 @@ def test_the_option_overrides_the_obvious():
 def test_unusable_labels_are_named(values, positive, message):
     with pytest.raises(InputError, match=message):
         binary_labels(pd.Series(values, name="dx"), positive)
+
+
+def test_codes_that_differ_in_case_are_different_classes():
+    assert binary_labels(pd.Series(["Aa", "aa", "aa"]), "aa").tolist() == [0, 1, 1]
+    with pytest.raises(InputError, match="3 different values"):
+        binary_labels(pd.Series(["Aa", "aa", "BB"]), "aa")

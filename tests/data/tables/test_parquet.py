@@ -8,7 +8,7 @@ from bench.data.tables.read import read_table
 from bench.errors import InputError
 
 
-def test_parquet_gives_the_same_table_as_csv(tmp_path):
+def test_parquet_gives_the_types_and_values_that_it_declares(tmp_path):
     frame = pd.DataFrame(
         {
             "id": [2**60, 2**60 + 1, 2**60 + 2],
@@ -16,15 +16,16 @@ def test_parquet_gives_the_same_table_as_csv(tmp_path):
             "score": [1.234, np.nan, -2.5],
             "site": pd.Categorical(["York", " york", "York"]),
             "seen": [True, False, True],
-            "raw": [b"a", b"?", b"b"],
+            "grade": pd.Categorical(["low", "high", None], ["low", "high"], ordered=True),
+            "code": ["1", "NA", "?"],
+            "day": pd.to_datetime(["2024-01-31", None, "2024-02-01"]),
         },
         index=[5, 1, 9],
     )
     frame.to_parquet(tmp_path / "t.parquet")
-    frame.to_csv(tmp_path / "t.csv")
-    found = read_table(tmp_path / "t.parquet")
-    pd.testing.assert_frame_equal(found, read_table(tmp_path / "t.csv"))
-    assert found.nunique().to_dict() == dict(zip(frame, [3, 2, 2, 1, 2, 2], strict=True))
+    pd.testing.assert_frame_equal(read_table(tmp_path / "t.parquet"), frame.reset_index(drop=True))
+    frame.set_index("id").to_parquet(tmp_path / "t.parquet")
+    pd.testing.assert_frame_equal(read_table(tmp_path / "t.parquet"), frame.reset_index(drop=True))
 
 
 @pytest.mark.parametrize(
@@ -43,11 +44,7 @@ def test_a_small_file_can_still_be_unusable(tmp_path, column, message):
         read_table(tmp_path / "t.parquet")
 
 
-def test_single_precision_gives_the_numbers_that_a_csv_would(tmp_path):
-    frame = pd.DataFrame({"a": [0.1, -99.9, None]}, dtype="float32")
-    frame.to_parquet(tmp_path / "t.parquet")
-    assert read_table(tmp_path / "t.parquet", na_values=-99.9)["a"].fillna(7).tolist() == [
-        0.1,
-        7,
-        7,
-    ]
+def test_a_code_for_missing_is_found_in_single_precision(tmp_path):
+    pd.DataFrame({"a": [0.1, -99.9, None]}, dtype="float32").to_parquet(tmp_path / "t.parquet")
+    found = read_table(tmp_path / "t.parquet", na_values=-99.9)["a"]
+    pd.testing.assert_series_equal(found, pd.Series([0.1, None, None], dtype="float32", name="a"))

@@ -9,7 +9,7 @@ from bench.errors import InputError
 
 
 def test_only_the_items_and_their_sum_tell_the_label():
-    data = generate_questionnaire(rows=3000)
+    data = generate_questionnaire(rows=3000, missing="zero", categories="numbered")
     items = data.table.filter(like="_Score")
     assert data.kind == "generated"
     assert np.array_equal(items.sum(axis=1), data.table["result"])

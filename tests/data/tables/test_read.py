@@ -91,16 +91,71 @@ SAVED = {
     "index saved twice": pd.read_csv(io.StringIO(EXPECTED.to_csv()), dtype=str).to_csv(),
     "index reset": EXPECTED.reset_index().to_csv(index=False),
     "shuffled index": EXPECTED.set_axis([9, 2, 7, 4]).to_csv(),
-    "arff": ARFF,
-    "arff with a comment after a row": ARFF.replace("BE',NO", "BE',NO % Ann's"),
-    "arff with double quotes": ARFF.replace("'", '"'),
-    "arff with a header": ARFF.replace("@data\n", "@data\nid,age,weight,site,class\n"),
 }
 
 
 @pytest.mark.parametrize("name", SAVED)
 def test_a_file_as_people_save_it_gives_the_clean_table(read, name):
     pd.testing.assert_frame_equal(read(SAVED[name]), EXPECTED)
+
+
+SAVED_ARFF = {
+    "clean": ARFF,
+    "a comment after a row": ARFF.replace("BE',NO", "BE',NO % Ann's"),
+    "double quotes": ARFF.replace("'", '"'),
+    "a header among the rows": ARFF.replace("@data\n", "@data\nid,age,weight,site,class\n"),
+    "tabs in the header": ARFF.replace("@attribute ", "@ATTRIBUTE\t"),
+    "fractions declared as integers": ARFF.replace("'weight' numeric", "weight integer"),
+    "a stray line and no relation": ARFF.replace("@RELATION sample", "# coding: utf-8"),
+    "padded by a spreadsheet": ARFF.replace("\n", ",,,\n"),
+    "sparse": ARFF.replace("007,26,61.5,'Leuven, BE',NO", "{0 007,1 26,2 61.5}"),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_ARFF)
+def test_arff_gives_the_table_with_its_declared_levels(read, name):
+    pd.testing.assert_frame_equal(
+        read(SAVED_ARFF[name]),
+        EXPECTED.astype(
+            {
+                "site": pd.CategoricalDtype(["Leuven, BE", "Zürich", "New York"]),
+                "label": pd.CategoricalDtype(["NO", "YES"]),
+            }
+        ),
+    )
+
+
+def test_arff_changes_no_declared_value(read):
+    frame = read(
+        "@relation r\n@attribute answer {'?',NA}\n@attribute vowel {hid,hId}\n"
+        "@attribute site {1,2}\n@attribute seen date 'dd/MM/yyyy'\n@attribute at date\n@data\n"
+        "'?',hid,1,01/02/2024,2024-02-01T08:30:00\nNA,hId,2,?,?\n?,hid,1,?,?\n"
+    )
+    assert frame["answer"].cat.codes.tolist() == [0, 1, -1]
+    assert frame["vowel"].tolist() == ["hid", "hId", "hid"]
+    assert frame["site"].cat.categories.tolist() == ["1", "2"]
+    assert frame.loc[0, ["seen", "at"]].tolist() == [
+        pd.Timestamp(2024, 2, 1),
+        pd.Timestamp(2024, 2, 1, 8, 30),
+    ]
+
+
+@pytest.mark.parametrize(
+    "values", [["AA", "Aa", "aa"], ["AABB", "aabb"], ["hid", "hId"], ["M", "m"], ["rs1A", "rs1a"]]
+)
+def test_codes_that_differ_only_in_case_stop_the_reading_until_an_option_decides(read, values):
+    content = "code,n\n" + "".join(f"{value},1\n" for value in values)
+    with pytest.raises(InputError, match="only in letter case") as raised:
+        read(content)
+    assert all(repr(value) in str(raised.value) for value in values)
+    assert read(content, text="code")["code"].tolist() == values
+    assert read(content, any_case="code")["code"].nunique() == 1
+
+
+@pytest.mark.parametrize("values", [["Others", "others", "Others"], ["no", "NO", "No", "no"]])
+def test_words_in_another_case_take_the_commonest_spelling(read, values):
+    content = "answer,n\n" + "".join(f"{value},1\n" for value in values)
+    assert set(read(content)["answer"]) == {values[0]}
 
 
 UNCLEAR = {
@@ -125,11 +180,12 @@ UNCLEAR = {
     "'age' more than once": CLEAN.replace("weight", "age"),
     "line 2 has '61.5' in column 3": CLEAN.replace("weight", ""),
     "first column has no name": ",b,c\nx,1,2\nx,3,4\n",
-    "line 6 begins with 'Total'": CLEAN + "Total,91,1106.65,,\n",
     "quote opens in line 3": CLEAN.replace("Zürich,YES", 'Zürich,"YES'),
     "no @data line": ARFF.replace("@data", ""),
-    "line 14 is sparse": ARFF + "{1 26}\n",
-    "line 13 .* but 4": ARFF.replace("41,", ""),
+    "line 13 .* needs 5 values": ARFF.replace("41,", ""),
+    "line 11 .* a declared level": ARFF.replace(" Zürich, ", " Bern, "),
+    "line 9 .* does not fit": ARFF.replace("007,26", "007,old"),
+    "attribute site has the type": ARFF.replace("'New York'}", "a," * 60 + "New York}"),
     "not utf-8 text.*encoding": CLEAN.encode("cp1252"),
 }
 

@@ -25,12 +25,13 @@ def served(tmp_path):
 
 @pytest.fixture
 def load(served, monkeypatch):
-    """`load_uci`, able to download only from a server on this machine."""
+    """`load_uci` by the papers' rules, able to download only from a server on this machine."""
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     handler = partial(SimpleHTTPRequestHandler, directory=served)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield partial(load_uci, base_url=f"http://127.0.0.1:{server.server_port}")
+        url = f"http://127.0.0.1:{server.server_port}"
+        yield partial(load_uci, missing="zero", categories="numbered", base_url=url)
         server.shutdown()
 
 

@@ -3,8 +3,11 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import LabelEncoder
 
+from bench.data.tables.names import as_written
 from bench.data.tables.user import load_table, read_labelled
 from bench.errors import InputError
+
+PAPERS_RULES = {"missing": "zero", "categories": "numbered"}
 
 
 @pytest.fixture
@@ -30,8 +33,16 @@ def save(tmp_path):
     return save
 
 
-def test_a_table_becomes_a_dataset(frame, save):
-    data = load_table(save(frame), "DX", group="subject")
+def test_text_and_missing_cells_are_passed_on(frame, save):
+    data = load_table(save(frame), "dx", group="Subject")
+    pd.testing.assert_frame_equal(data.features, frame[["score", "site", "age"]])
+    zeros = load_table(save(frame), "dx", group="Subject", missing="zero")
+    pd.testing.assert_frame_equal(zeros.features, data.features.fillna({"score": 0}))
+    assert zeros.fingerprint != data.fingerprint
+
+
+def test_a_table_becomes_a_dataset_by_the_papers_rules(frame, save):
+    data = load_table(save(frame), "DX", group="subject", **PAPERS_RULES)
     assert list(data.features) == list(data.table) == ["score", "site", "age"]
     assert (data.features.dtypes == np.float64).all()
     assert data.labels.tolist() == [1, 1, 0, 0] * 6
@@ -44,14 +55,15 @@ def test_a_table_becomes_a_dataset(frame, save):
 
 
 def test_missing_cells_can_be_kept(frame, save):
-    data = load_table(save(frame), "dx", group="Subject", missing="keep")
+    data = load_table(save(frame), "dx", group="Subject", missing="keep", categories="numbered")
     assert data.features.isna().equals(frame.drop(columns=["Subject", "dx"]).isna())
 
 
 def test_encoding_ignores_labels_and_row_order(frame, save):
-    features = load_table(save(frame), "dx", drop="Subject").features
+    features = load_table(save(frame), "dx", drop="Subject", **PAPERS_RULES).features
     other = frame.assign(dx=["ASD"] * 12 + ["control"] * 12)[::-1]
-    assert np.array_equal(load_table(save(other), "dx", drop="Subject").features[::-1], features)
+    found = load_table(save(other), "dx", drop="Subject", **PAPERS_RULES).features
+    assert np.array_equal(found[::-1], features)
 
 
 def test_dropping_columns_changes_nothing_that_splits_depend_on(frame, save):
@@ -72,8 +84,8 @@ def test_the_fingerprint_follows_the_values_and_not_the_file(frame, save):
         return load_table(save(frame, *name, **options), "dx", group="Subject").fingerprint
 
     clean = fingerprint(frame)
-    shouted = frame.assign(site=frame["site"].str.upper())
-    assert fingerprint(shouted, "other.csv", sep=";", decimal=",") == clean
+    assert fingerprint(frame, "other.csv", sep=";", decimal=",") == clean
+    assert fingerprint(frame.assign(site=frame["site"].str.upper())) != clean
     changed = {fingerprint(frame.assign(**{name: frame[name][::-1].tolist()})) for name in frame}
     assert len(changed - {clean}) == 5
 
@@ -113,6 +125,39 @@ def test_wrong_options_are_named(frame, save, options, message):
         load_table(save(frame), **{"target": "dx"} | options)
 
 
+def test_lines_of_descriptions_are_named_and_can_be_skipped(frame, save):
+    extra = pd.DataFrame([[f"About {name}" for name in frame], list("vwxyz")], columns=list(frame))
+    path = save(pd.concat([extra, frame]))
+    with pytest.raises(InputError, match="line 2 and 3, add that to the option skip_lines"):
+        load_table(path, "dx", group="Subject")
+    skipped = load_table(path, "dx", group="Subject", skip_lines=[2, 3])
+    assert skipped.fingerprint == load_table(save(frame), "dx", group="Subject").fingerprint
+
+
+def test_dropping_a_repeated_name_drops_all_its_columns(frame, save):
+    path = save(pd.concat([frame, frame[["age"]] + 1], axis=1))
+    assert list(load_table(path, "dx", group="Subject", drop="age").features) == ["score", "site"]
+    for options in ({"target": "dx"}, {"target": "age"}, {"target": "dx", "group": "age"}):
+        with pytest.raises(InputError, match="'age' more than once"):
+            read_labelled(path, **options)
+
+
+def test_a_label_that_each_group_has_once_covers_the_group(frame, save):
+    once = frame.assign(dx=frame["dx"].mask(frame["Subject"].duplicated()))
+    data = load_table(save(once), "dx", group="Subject")
+    assert data.labels.tolist() == [1, 1, 0, 0] * 6
+    assert any("other rows of the group, 12 in all" in note for note in data.notes)
+    with pytest.raises(InputError, match="'dx' is missing in line 3"):
+        load_table(save(frame.assign(dx=frame["dx"].mask(frame.index == 1))), "dx", group="Subject")
+
+
+def test_groups_that_differ_only_in_case_are_named(frame, save):
+    path = save(frame.assign(Subject=["S0", *(f"s{row // 2}" for row in range(1, 24))]))
+    with pytest.raises(InputError, match="'S0' and 's0'"):
+        load_table(path, "dx", group="Subject")
+    assert len(set(load_table(path, "dx", group="Subject", any_case="Subject").groups)) == 12
+
+
 def test_too_few_rows_or_groups_stop_a_split_but_not_a_reading(frame, save):
     path = save(frame[:8])
     with pytest.raises(InputError, match="too few rows to split: 4 with autism"):
@@ -141,7 +186,7 @@ def test_too_few_rows_or_groups_stop_a_split_but_not_a_reading(frame, save):
 def test_real_files(real_files, name, target, shape, positives, cut_off):
     data = load_table(real_files / "tables" / name, target)
     assert (data.features.shape, data.labels.sum()) == (shape, positives)
-    sums = data.features.filter(regex=r"^A\d").sum(axis=1).to_numpy()
+    sums = data.table.filter(regex=r"^A\d").sum(axis=1).to_numpy()
     rules = [cut for cut in range(11) if np.array_equal(sums >= cut, data.labels)]
     assert rules == ([cut_off] if cut_off else [])
     if name == "combined_ages.csv":
@@ -149,4 +194,17 @@ def test_real_files(real_files, name, target, shape, positives, cut_off):
         assert not data.labels[5021:].any()
     if (age_group := name.split("_")[0]) in ("adult", "adolescent", "child"):
         original = real_files / "uci" / f"Autism-{age_group.title()}-Data.arff"
-        assert np.array_equal(data.features, load_table(original, "Class/ASD").features)
+        found, expected = (
+            table.map(lambda cell: as_written(cell).strip().casefold(), na_action="ignore")
+            for table in (data.table, load_table(original, "Class/ASD").table)
+        )
+        assert np.array_equal(found.fillna("?"), expected.fillna("?"))
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "nominal"), [("credit-g.arff", (1000, 20), 13), ("vote.arff", (435, 16), 16)]
+)
+def test_real_arff_files_load_with_their_declared_types(real_files, name, shape, nominal):
+    positive = "bad" if "credit" in name else "democrat"
+    features = load_table(real_files / "public_tables" / name, "class", positive).features
+    assert (features.shape, features.select_dtypes("category").shape[1]) == (shape, nominal)

@@ -1,3 +1,5 @@
+from datetime import date, datetime
+
 import openpyxl
 import pytest
 
@@ -41,10 +43,24 @@ def test_two_tables_need_the_sheet_named(book):
 
 
 def test_text_with_decimal_commas_never_changes_true_numbers(book):
-    path = book(data=[["a", "b"], [1.234, "0,5"]])
+    assert read_table(book(data=[["a", "b"], [1.234, "0,5"]])).iloc[0].tolist() == [1.234, 0.5]
+    path = book(data=[["a", "b"], [1.234, "x"], ["0,5", "y"]])
     with pytest.raises(InputError, match="decimal"):
         read_table(path)
-    assert read_table(path, decimal=",").iloc[0].tolist() == [1.234, 0.5]
+    assert read_table(path, decimal=",")["a"].tolist() == [1.234, 0.5]
+
+
+def test_dates_whole_numbers_and_gaps_come_as_a_csv_gives_them(book, tmp_path):
+    rows = [["seen", "n", "code"], [date(2024, 1, 31), 3, 7], [datetime(2024, 2, 1, 8), None, "a"]]
+    (tmp_path / "t.csv").write_text("seen,n,code\n2024-01-31,3,7\n2024-02-01 08:00:00,,a\n")
+    found = read_table(book(data=[*rows, [None, " "]]), text="code")
+    assert found.equals(read_table(tmp_path / "t.csv", text="code"))
+    assert read_table(book(data=rows), text="n")["n"][0] == "3"
+
+
+def test_an_empty_workbook_is_named(book):
+    with pytest.raises(InputError, match="is empty"):
+        read_table(book(data=[]))
 
 
 def test_an_error_cell_is_named(book):
