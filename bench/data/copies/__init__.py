@@ -31,9 +31,9 @@ def find_copies(frame: pd.DataFrame) -> np.ndarray | None:
     if cells is None:
         return None
     pattern, first = cells.patterns()
-    cells = cells.keep(free_columns(cells.take(first)))
+    cells = cells.keep(free_columns(cells, first))
     copied = improbable_repeats(cells.codes, pattern, first)
-    pairs = near_pairs(cells.take(first))
+    pairs = near_pairs(cells if len(first) == len(frame) else cells.take(first))
     copied[pairs.ravel()] = True
     if not copied.any():
         return None

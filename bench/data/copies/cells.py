@@ -29,10 +29,12 @@ class Cells:
     numbers: tuple[np.ndarray | None, ...]
 
     def take(self, rows: np.ndarray) -> Cells:
-        return Cells(np.asfortranarray(self.codes[rows]), self.numbers)
+        return Cells(self.codes.T.take(rows, axis=1).T, self.numbers)
 
     def keep(self, columns: np.ndarray) -> Cells:
-        return Cells(self.codes[:, columns], tuple(self.numbers[j] for j in columns))
+        if len(columns) == len(self.numbers):
+            return self
+        return Cells(self.codes.T[columns].T, tuple(self.numbers[j] for j in columns))
 
     def patterns(self) -> tuple[np.ndarray, np.ndarray]:
         """Each row's pattern, which equal rows share, and the first row of each pattern."""
@@ -92,5 +94,5 @@ def _snap(codes: np.ndarray, numbers: np.ndarray | None) -> tuple[np.ndarray, np
 
 def _never_repeats(codes: np.ndarray, numbers: np.ndarray | None) -> bool:
     """Text or whole numbers that differ in every row, as a copy's new identifier does."""
-    whole = numbers is None or bool((numbers[1:] % 1 == 0).all())
+    whole = numbers is None or np.array_equal(numbers[1:], np.rint(numbers[1:]))
     return bool(whole and codes.max() == np.count_nonzero(codes) > len(codes) / 2)

@@ -15,12 +15,12 @@ MIN_EVIDENCE = 15.0
 SAMPLE = 3000
 
 
-def free_columns(distinct: Cells) -> np.ndarray:
-    """The columns left once those that others determine are gone. No two rows may be equal."""
-    codes = distinct.codes[np.random.default_rng(0).permutation(len(distinct.codes))[:SAMPLE]]
+def free_columns(cells: Cells, distinct: np.ndarray) -> np.ndarray:
+    """The columns left once those that others determine are gone, judged on the `distinct` rows."""
+    codes = cells.codes[distinct[np.random.default_rng(0).permutation(len(distinct))[:SAMPLE]]]
     # Least varied first, so that a total goes and its items stay.
     values = np.full(codes.shape, np.nan)
-    for column, numbers in enumerate(distinct.numbers):
+    for column, numbers in enumerate(cells.numbers):
         if numbers is not None:
             values[:, -1 - column] = numbers[codes[:, column]]
         elif codes[:, column].max() <= 2:
@@ -64,10 +64,14 @@ def linear_relations(values: np.ndarray, unexplained: float) -> Iterator[tuple[i
             sources.append(int(column))
 
 
+def _repeats(codes: np.ndarray) -> bool:
+    return bool(np.bincount(codes).max() > 1)
+
+
 def _looked_up(codes: np.ndarray) -> set[int]:
     """Columns that are any function of one or two other columns, which are themselves kept."""
     chance = np.array([collision(column) for column in codes.T])
-    keys = range(codes.shape[1])[::-1][:MAX_KEY_COLUMNS]
+    keys = [j for j in range(codes.shape[1])[::-1][:MAX_KEY_COLUMNS] if _repeats(codes[:, j])]
     found: set[int] = set()
     for a, b in sorted(combinations_with_replacement(keys, 2), key=lambda ab: ab[0] != ab[1]):
         if a in found or b in found:

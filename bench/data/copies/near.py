@@ -10,6 +10,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from bench.data.copies.cells import Cells, collision
 from bench.data.copies.excess import widest_cutoff
@@ -67,12 +68,12 @@ def near_pairs(cells: Cells) -> np.ndarray:
 
 
 def _rank(cells: Cells) -> Ranks:
-    below, equal = np.empty((2, *cells.codes.shape), dtype=np.float32)
+    below, equal = np.empty((2, *cells.codes.T.shape), dtype=np.float32)
     for column, codes in enumerate(cells.codes.T):
         shares = np.bincount(codes) / len(codes)
-        below[:, column], equal[:, column] = (np.cumsum(shares) - shares)[codes], shares[codes]
+        below[column], equal[column] = (np.cumsum(shares) - shares)[codes], shares[codes]
     ordered = np.array([numbers is not None for numbers in cells.numbers])
-    return Ranks(below, equal, np.ascontiguousarray(cells.codes > 0), ordered)
+    return Ranks(below.T, equal.T, cells.codes > 0, ordered)
 
 
 def _candidates(cells: Cells, ranks: Ranks, rng: np.random.Generator) -> np.ndarray:
@@ -92,7 +93,9 @@ def _candidates(cells: Cells, ranks: Ranks, rng: np.random.Generator) -> np.ndar
             crowding *= collision(coarse)
             if crowding < 0.05:
                 break
-        order = np.lexsort((cells.codes[:, columns[-1]], key))
+        # Most rows are alone in their bucket, and are spared the slower sort.
+        shared = np.flatnonzero(pd.Index(key).duplicated(keep=False))
+        order = shared[np.lexsort((cells.codes[shared, columns[-1]], key[shared]))]
         tied = np.flatnonzero(key[order][1:] == key[order][:-1])
         a, b = order[tied], order[tied + 1]
         found.append(np.minimum(a, b) * rows + np.maximum(a, b))

@@ -27,7 +27,8 @@ def as_declared(column: pd.Series, as_text: bool, na_values: Sequence[str]) -> p
 
 def plain(frame: pd.DataFrame) -> pd.DataFrame:
     """Each column as numbers or as text, which is all that the data checks tell apart."""
-    return pd.DataFrame({name: _plain(column) for name, column in frame.items()}, frame.index)
+    columns = {name: _plain(column) for name, column in frame.items()}
+    return pd.DataFrame(columns, frame.index, copy=False)
 
 
 def _without(column: pd.Series, na_values: Sequence[str], as_text: bool) -> pd.Series:

@@ -58,7 +58,8 @@ class LabelledTable:
         check_choice("The option missing", missing, ("zero", "keep"))
         check_choice("The option categories", categories, ("numbered", "keep"))
         # Loaders cache their tables, so nothing handed out may share memory with this one.
-        table, features, notes = self.plain.copy(), self.predictors.copy(), []
+        features, notes = self.predictors.copy(), []
+        table = plain(features)
         if categories == "numbered":
             features = table.apply(_numbered).astype(float)
             if texts := [

@@ -55,7 +55,7 @@ def test_dates_whole_numbers_and_gaps_come_as_a_csv_gives_them(book, tmp_path):
     (tmp_path / "t.csv").write_text("seen,n,code\n2024-01-31,3,7\n2024-02-01 08:00:00,,a\n")
     found = read_table(book(data=[*rows, [None, " "]]), text="code")
     assert found.equals(read_table(tmp_path / "t.csv", text="code"))
-    assert read_table(book(data=rows), text="n")["n"][0] == "3"
+    assert read_table(book(data=rows), text=["n", "code"])["n"][0] == "3"
 
 
 def test_an_empty_workbook_is_named(book):
