@@ -153,7 +153,7 @@ def _from_frame(
     described = np.array([dataset.fingerprint, *map(repr, kept)])
     return replace(
         dataset,
-        features=dataset.features.set_axis(kept, axis=1).set_axis(X.index),
+        features=pd.DataFrame(dataset.features).set_axis(kept, axis=1).set_axis(X.index),
         fingerprint=fingerprint(described, X.index.to_numpy(), sites),
         sites=sites,
     )

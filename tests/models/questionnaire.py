@@ -16,7 +16,9 @@ DROPPED = {
 @cache
 def adult_splits(data_dir, columns="all"):
     """A list of (X_train, X_test, y_train, y_test)."""
-    adults = load_uci(data_dir, "adult", drop=DROPPED[columns])
+    adults = load_uci(
+        data_dir, "adult", drop=DROPPED[columns], missing="zero", categories="numbered"
+    )
     assert len(adults) == 701
     return [
         train_test_split(adults.features, adults.labels, test_size=0.3, random_state=seed)

@@ -28,7 +28,7 @@ def configured(model, select, seed=0, gorillas=10, iterations=25):
 def merged_table(data_dir, columns="all"):
     """The standardized predictors and the labels of the 1,100 questionnaires."""
     drop = OmegaConf.select(OmegaConf.load(CONF / "columns" / f"{columns}.yaml"), "data.drop")
-    dataset = load_uci(data_dir, drop=drop or ())
+    dataset = load_uci(data_dir, drop=drop or (), missing="zero", categories="numbered")
     return ColumnScaler("standardize").fit_transform(dataset.features), dataset.labels
 
 

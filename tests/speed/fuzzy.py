@@ -54,7 +54,9 @@ def cost(memberships, X, y):
 
 
 def growth():
-    generated = generate_questionnaire(rows=110_000, drop=["result"])
+    generated = generate_questionnaire(
+        rows=110_000, drop=["result"], missing="zero", categories="numbered"
+    )
     X, y = generated.features.to_numpy(float), generated.labels
     jittered = X + np.random.default_rng(0).normal(scale=0.1, size=X.shape)
     cases = [(name, memberships, X) for name, memberships in CHOICES.items()]
