@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from sklearn.base import clone
 
 from bench.api.samples import as_dataset
@@ -13,6 +15,7 @@ from bench.core.dataset import Dataset
 from bench.core.experiment import Experiment
 from bench.core.spec import AUTO, ArmSpec
 from bench.errors import InputError
+from bench.models.preparation import prepares_itself
 from bench.paper.location import located
 from bench.paths import user_path
 from bench.report.publish import Published, publish
@@ -45,6 +48,7 @@ def run(
     Parameters
     ----------
     model : a scikit-learn classifier, or a dict of them by name. Each is cloned for each split.
+        A pipeline gets a table as it is. For any other, it is encoded, imputed and scaled.
     X : a DataFrame, whose columns may hold text; an array of (samples, ...); a list of region
         series of (frames, regions); or a `Dataset`, which has its own `y`, `groups` and `sites`.
     y, groups, sites : of (samples,), or the name of a column of `X`, which models then lack.
@@ -55,7 +59,7 @@ def run(
     out : gets the report's folder and the store.
     note : a sentence for the report about the data.
     overrides : as on the command line, such as ["protocol.repeats=3", "scale=null"].
-    **options : for a DataFrame, a table's `drop`, `missing`, `text` and `na_values`.
+    **options : for a DataFrame, a table's `drop`, `missing`, `categories`, `text` and `na_values`.
 
     Raises
     ------
@@ -63,7 +67,9 @@ def run(
     RuntimeError : if every arm failed. Otherwise `Study.failures` names those that did.
     """
     models = _unfitted(model)
-    datasets = dict.fromkeys(models, as_dataset(X, y, groups, sites, positive, **options))
+    load = cache(partial(as_dataset, X, y, groups, sites, positive, **options))
+    is_frame = isinstance(X, pd.DataFrame)
+    datasets = {name: load(is_frame and prepares_itself(each)) for name, each in models.items()}
     protocols = [name for names in _as_list(protocol) for name in names.split(",")]
     overrides = _as_list(overrides)
     command = " ".join(f"bench.run({models!r}, ..., {protocol=}, {seed=}, {overrides=})".split())

@@ -33,7 +33,7 @@ _WRITTEN = {
 
 def preparation_for(model: Any) -> "TablePreparation | None":
     """The step before `model` on a table, or None if the model prepares the table itself."""
-    if _prepares_itself(model):
+    if prepares_itself(model):
         return None
     # Such a model takes counts or codes, which centring would spoil.
     return _preparation(model, None if _input_tags(model).positive_only else StandardScaler())
@@ -44,13 +44,25 @@ def preparation_with(scaler: Any, model: Any, X: Any) -> Any:
 
     It is `scaler` itself, unless `X` has categories or missing cells that the model cannot take.
     """
-    if _prepares_itself(model):
+    # A scaler of several parts may pick its columns by name, and so needs the table as it is.
+    if prepares_itself(model) or isinstance(scaler, Pipeline) or hasattr(scaler, "transformers"):
         return scaler
     frame, preparation = _as_frame(X), _preparation(model, scaler)
     plain = all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in frame.dtypes)
     if plain and not (preparation.impute and frame.isna().any(axis=None)):
         return scaler
     return preparation
+
+
+def prepares_itself(model: Any) -> bool:
+    """Whether it is a pipeline or is built around one, or has been told of its categories."""
+    for name, value in {"": model, **model.get_params()}.items():
+        if "final_estimator" in name:  # In a stack, it is given predictions and not the table.
+            continue
+        unset = value is None or value is False or (isinstance(value, str) and value in _UNTOLD)
+        if isinstance(value, Pipeline) or (name.endswith(_OWN_CATEGORIES) and not unset):
+            return True
+    return False
 
 
 class TablePreparation(TransformerMixin, BaseEstimator):
@@ -173,17 +185,6 @@ class _Levels:
 def _preparation(model: Any, scaler: Any) -> TablePreparation:
     tags = _input_tags(model)
     return TablePreparation(scaler, impute=not tags.allow_nan, one_hot=not tags.categorical)
-
-
-def _prepares_itself(model: Any) -> bool:
-    """Whether it is a pipeline or is built around one, or has been told of its categories."""
-    for name, value in {"": model, **model.get_params()}.items():
-        if "final_estimator" in name:  # In a stack, it is given predictions and not the table.
-            continue
-        unset = value is None or value is False or (isinstance(value, str) and value in _UNTOLD)
-        if isinstance(value, Pipeline) or (name.endswith(_OWN_CATEGORIES) and not unset):
-            return True
-    return False
 
 
 def _input_tags(model: Any) -> InputTags:

@@ -44,8 +44,8 @@ def stored():
 
 def test_the_call_and_the_command_line_give_identical_predictions():
     frame = pd.DataFrame(X, columns=list("abc")).assign(
-        hand=RANDOM.choice(["left", "Left", "right", None], 60),
-        age=RANDOM.choice(["4", "10", "31", "?"], 60),
+        hand=RANDOM.choice(["left", "right", None], 60),
+        age=RANDOM.choice([4, 10, 31, np.nan], 60),
         row_id=np.arange(60),
         family=np.arange(60) // 2,
         diagnosis=np.where(Y, "ASD", "control"),

@@ -148,6 +148,8 @@ def test_a_chosen_scaler_is_wrapped_only_where_the_table_needs_more():
     scaler, model, frame = ColumnScaler("min_max"), LogisticRegression(), mixed()
     assert preparation_with(scaler, model, frame[["iq"]].dropna()) is scaler
     assert preparation_with(None, DecisionTreeClassifier(), frame[["iq"]]) is None
+    by_name = make_column_transformer((OneHotEncoder(), ["clinic"]))
+    assert preparation_with(by_name, model, frame) is by_name
     scaled = preparation_with(scaler, model, frame).fit_transform(frame)
     assert (scaled.iq.min(), scaled.iq.max(), scaled.shape[1]) == (0, 1, 5)
     unscaled = preparation_with(None, model, frame).fit_transform(frame)
