@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from bench.audit.protocol.arms import finished, in_words, keys
-from bench.audit.training import LEAST_FALL, progress, undertrained
+from bench.audit.training import progress, undertrained
 from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.core.sweep import Sweep
 from bench.plateau import LEAST_FALL
