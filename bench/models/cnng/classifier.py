@@ -19,6 +19,7 @@ from bench.models.training.adam import KerasAdam
 from bench.models.training.classifier import NetworkClassifier
 from bench.models.training.device import resolve_precision
 from bench.models.training.recipe import Recipe, Samples, cross_entropy
+from bench.models.training.threads import one_thread
 
 
 class CNNGClassifier(NetworkClassifier):
@@ -80,6 +81,7 @@ class CNNGClassifier(NetworkClassifier):
         self.device = device
         self.after_plateau = after_plateau
 
+    @one_thread()
     def fit(
         self,
         X: Any,
@@ -143,6 +145,7 @@ class CNNGClassifier(NetworkClassifier):
             network.load_state_dict(weights)
             yield self.classes_[(self._logits(network, scans) > 0).astype(int)]
 
+    @one_thread()
     def _logits(self, network: CNNG, scans: Scans) -> np.ndarray:
         return trainer.logits(network, scans.read, len(scans), self._backend(), batch_size=1)
 

@@ -19,3 +19,6 @@ class KerasAdam(optim.Adam):
             group["steps"] = group.get("steps", 0) + 1
             group["eps"] = EPSILON / math.sqrt(1 - group["betas"][1] ** group["steps"])
         return super().step(closure)
+
+    def _accelerator_graph_capture_health_check(self) -> None:
+        """torch's looks for the GPU's driver at every step. No step of ours is ever captured."""

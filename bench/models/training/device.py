@@ -43,7 +43,9 @@ def resolve_precision(precision: str, device: torch.device = CPU) -> str:
     if device.type == "cuda":
         has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        has_bfloat16 = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        # A user can hold torch to older kernels than the processor has.
+        wide = device.type == "cpu" and torch.backends.cpu.get_cpu_capability() == "AVX512"
+        has_bfloat16 = wide and torch.cpu._is_avx512_bf16_supported()
     return "bf16-mixed" if has_bfloat16 else "32-true"
 
 

@@ -31,6 +31,13 @@ class _Task(LightningModule):
         super().__init__()
         self.network = network
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Lightning notes each hook's name here, 48 times a step, and torch's checks are slow.
+        if value is None or isinstance(value, str):
+            object.__setattr__(self, name, value)
+        else:
+            super().__setattr__(name, value)
+
     def placed(self, inputs: torch.Tensor) -> torch.Tensor:
         dtype = self.dtype if inputs.is_floating_point() else None
         # Not on MPS, where the source might be freed before it has been read.
