@@ -1,5 +1,7 @@
-"""Frozen dataclasses from the plain values of a config or a stored file."""
+"""Between objects and the plain values of a config or a stored file."""
 
+import math
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -20,6 +22,21 @@ def parse(kind: type[Record], values: Any, where: str) -> Record:
         unknown = error["type"] == "unexpected_keyword_argument"
         cause = "unknown key" if unknown else error["msg"].removeprefix("Value error, ")
         raise InputError(f"{key}: {cause}") from None
+
+
+def plain(value: Any) -> Any:
+    """`value` as JSON can hold it. What JSON has no type for becomes its text."""
+    if isinstance(value, Mapping):
+        return {str(key): plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(each) for each in value]
+    if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if isinstance(value, float) and math.isfinite(value):
+        return value
+    if isinstance(value, str | int | None):
+        return value
+    return getattr(value, "__name__", repr(value))
 
 
 @cache

@@ -41,8 +41,8 @@ class Protocol:
     keep_groups : keep each group, and each row and its copies, on one side.
     validation_share : the share of the training part that is set aside, if a step asks for it.
     best_arm : "test" declares that the best arm is picked by its test score.
-    permutations : how often the first repeat is scored again on labels permuted within site, in
-        arms whose only step has `predict_relabelled`.
+    permutations : how often the first repeat is scored again on labels permuted within site.
+        Every step is refitted each time, unless the only one has `predict_relabelled`.
     score_epochs : after the fit, record what a model with `staged_predict` would have predicted
         after each epoch. The arm's own predictions do not change.
     purpose : "paper" is what a paper did. A "counterpart" is the leak-free rerun that is set

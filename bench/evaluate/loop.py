@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,17 +10,26 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
+from bench import progress
 from bench.core.dataset import Dataset
 from bench.core.predictions import Predictions
 from bench.core.protocol import Protocol
 from bench.core.result import Result
 from bench.evaluate.permutations import permuted_labels
+from bench.evaluate.searches import chosen_parameters, fit_with_groups
 from bench.evaluate.splits import Split, linked_units, require_both_classes
+from bench.records import plain
 from bench.seeding import seeded
 
 STEPS = ("scale", "select", "fit")
+# Their `predict` only repeats the work of `predict_proba`.
+_PREDICT_MOST_PROBABLE = (RandomForestClassifier, ExtraTreesClassifier, KNeighborsClassifier)
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,7 @@ class Evaluation:
         self.dataset, self.protocol, self.splits, self.seed = dataset, protocol, splits, seed
         self.steps = {name: steps[name] for name in STEPS if name in steps}
         self.parts = {name: getattr(protocol.rows, name) for name in self.steps}
-        self.groups = linked_units(dataset)
+        self.groups = _groups(dataset)
         self.validates = "validation" in self.parts.values() or any(
             map(self._takes_validation, self.steps)
         )
@@ -58,7 +68,7 @@ class Evaluation:
         for name in self.steps:
             shared = all(map(self._ignores_the_fold, [*fitted, name]))
             step = self.shared.get((split.repeat, name)) or self._fit(
-                name, split, rows, fitted, checkpoint_dir
+                name, split, rows, fitted, self.dataset.labels, checkpoint_dir
             )
             fitted[name] = step
             if shared:
@@ -74,10 +84,9 @@ class Evaluation:
             seen["validation"] = rows["validation"]
             same = np.array_equal(rows["validation"], scored)
             validation = test if same else self._predict(fitted, rows["validation"], split)
-        if self._permutes(fitted, split):
+        if self.protocol.permutations and split.repeat == 0:
             started = time.perf_counter()
-            permuted = self._permuted_counts(fitted["fit"].estimator, seen["fit"], scored)
-            test = replace(test, permuted=permuted)
+            test = replace(test, permuted=self._permuted_counts(fitted, split, rows))
             seconds["permute"] = time.perf_counter() - started
         by_epoch = None
         if self.protocol.score_epochs and hasattr(fitted["fit"].estimator, "staged_predict"):
@@ -97,9 +106,7 @@ class Evaluation:
             copies=self.dataset.copies,
             sites=self.dataset.sites,
             details={
-                name: step.estimator.summary_
-                for name, step in fitted.items()
-                if hasattr(step.estimator, "summary_")
+                name: found for name, step in fitted.items() if (found := _details(step.estimator))
             },
             seconds={name: step.seconds for name, step in fitted.items()} | seconds,
             by_epoch=by_epoch,
@@ -128,27 +135,30 @@ class Evaluation:
         split: Split,
         rows: dict[str, np.ndarray],
         earlier: dict[str, _Fitted],
-        checkpoint_dir: Path | None,
+        labels: np.ndarray,
+        checkpoint_dir: Path | None = None,
     ) -> _Fitted:
         estimator = seeded(clone(self.steps[name]), self._seed(split))
         if "select" in earlier:
             estimator.set_params(**getattr(earlier["select"].estimator, "best_params_", {}))
         given = rows[self.parts[name]]
         extras: dict[str, Any] = {}
-        if self.groups is not None:
-            extras["groups"] = self.groups[given]
         if checkpoint_dir is not None:
             extras["checkpoint_dir"] = checkpoint_dir / name
-        if self.parts[name] == "all":
+        if self.parts[name] == "all" and has_fit_parameter(estimator, "folds"):
             folds = [other for other in self.splits if other.repeat == split.repeat]
             extras["folds"] = [(np.flatnonzero(f.train), np.flatnonzero(f.test)) for f in folds]
         if self._takes_validation(name):
             extras["X_val"] = self._features(earlier, rows["validation"])
-            extras["y_val"] = self.dataset.labels[rows["validation"]]
+            extras["y_val"] = labels[rows["validation"]]
         named = {key: value for key, value in extras.items() if has_fit_parameter(estimator, key)}
         features = self._features(earlier, given)
         started = time.perf_counter()
-        estimator.fit(features, self.dataset.labels[given], **named)
+        if self.groups is None:
+            estimator.fit(features, labels[given], **named)
+        else:
+            groups, regroup = self.groups[given], self.protocol.keep_groups
+            fit_with_groups(estimator, features, labels[given], groups, regroup, **named)
         return _Fitted(estimator, time.perf_counter() - started)
 
     def _seed(self, split: Split) -> int:
@@ -184,34 +194,71 @@ class Evaluation:
             raise ValueError("The model did not predict 0 or 1 for each row after each epoch.")
         return np.array(answers, np.int8)
 
-    def _permutes(self, fitted: dict[str, _Fitted], split: Split) -> bool:
-        # An earlier step or a validation part would have to be relabelled too.
-        alone = len(fitted) == 1 and not self.validates
-        able = hasattr(fitted["fit"].estimator, "predict_relabelled")
-        return self.protocol.permutations > 0 and split.repeat == 0 and alone and able
-
     @cached_property
     def _labelings(self) -> np.ndarray:
         first = [split for split in self.splits if split.repeat == 0]
         return permuted_labels(self.dataset, first, self.protocol.permutations, self.seed)
 
-    def _permuted_counts(self, model: Any, given: np.ndarray, scored: np.ndarray) -> np.ndarray:
+    def _permuted_counts(
+        self, fitted: dict[str, _Fitted], split: Split, rows: dict[str, np.ndarray]
+    ) -> np.ndarray:
         """tp, fp, tn and fn under each labeling, shape (permutations, 4)."""
-        labelings = self._labelings
-        answers = model.predict_relabelled(self.dataset.features[scored], labelings[:, given])
+        labelings, model = self._labelings, fitted["fit"].estimator
+        given, scored = rows[self.parts["fit"]], rows[self.protocol.rows.test]
+        # An earlier step or a validation set would have to be relabelled too.
+        if len(fitted) == 1 and not self.validates and hasattr(model, "predict_relabelled"):
+            answers = model.predict_relabelled(self.dataset.features[scored], labelings[:, given])
+        else:
+            answers = []
+            for done, labels in enumerate(labelings):
+                context = progress.step(done, len(labelings))
+                answers.append(context.run(self._refitted, split, rows, labels.astype(int)))
         true, said = labelings[:, scored] == 1, np.asarray(answers) == 1
         if said.shape != true.shape or not np.isin(answers, (0, 1)).all():
             raise ValueError("The model did not predict 0 or 1 for each row under each labeling.")
         return np.sum([true & said, ~true & said, ~true & ~said, true & ~said], axis=2).T
 
+    def _refitted(self, split: Split, rows: dict[str, np.ndarray], labels: np.ndarray) -> Any:
+        """The predicted classes, had every step been fitted to `labels`."""
+        fitted: dict[str, _Fitted] = {}
+        for name in self.steps:
+            fitted[name] = self._fit(name, split, rows, fitted, labels)
+        scored = self._features(fitted, rows[self.protocol.rows.test])
+        return fitted["fit"].estimator.predict(scored)
+
+
+def _groups(dataset: Dataset) -> np.ndarray | None:
+    """`linked_units`, in the order of the groups' own values, by which a splitter breaks ties."""
+    units = linked_units(dataset)
+    if units is None or dataset.groups is None:
+        return units
+    names = dataset.groups[np.unique(units, return_index=True)[1]]
+    with suppress(ValueError):
+        names = names.astype(float)
+    return np.argsort(np.argsort(names, kind="stable"))[units]
+
+
+def _details(estimator: Any) -> dict[str, Any]:
+    if (summary := getattr(estimator, "summary_", None)) is not None:
+        return summary
+    chosen = chosen_parameters(estimator)
+    return {"best_params": plain(chosen)} if chosen else {}
+
 
 def _answers(model: Any, features: Any) -> tuple[np.ndarray, np.ndarray]:
     """Scores for class 1, and predicted classes."""
+    if type(model) in (GridSearchCV, RandomizedSearchCV) and model.refit:
+        return _answers(model.best_estimator_, features)
+    if type(model) is Pipeline:
+        # Transformed once, for both answers.
+        for _, step in model.steps[:-1]:
+            features = features if step in (None, "passthrough") else step.transform(features)
+        return _answers(model[-1], features)
     if hasattr(model, "predict_proba"):
         probabilities = np.asarray(model.predict_proba(features), dtype=float)
         classes = np.asarray(getattr(model, "classes_", (0, 1)))
         scores = probabilities[:, classes.tolist().index(1)]
-        if getattr(model, "predicts_most_probable", False):
+        if getattr(model, "predicts_most_probable", type(model) in _PREDICT_MOST_PROBABLE):
             return scores, classes[probabilities.argmax(axis=1)]
         return scores, np.asarray(model.predict(features))
     predicted = np.asarray(model.predict(features))

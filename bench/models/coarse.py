@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import StandardScaler
 
-from bench.errors import InputError
+from bench.options import check_whole
 
 
 class CoarseTable(TransformerMixin, BaseEstimator):
@@ -28,8 +28,7 @@ class CoarseTable(TransformerMixin, BaseEstimator):
         return self.scaler_.transform(self._table(X))
 
     def _table(self, X: Any) -> np.ndarray:
-        if not isinstance(self.side, int) or self.side < 1:
-            raise InputError(f"side must be a whole number from 1, not {self.side!r}.")
+        check_whole("side", self.side)
         return np.array([self._row(np.asarray(X[row])) for row in range(len(X))])
 
     def _row(self, sample: np.ndarray) -> np.ndarray:

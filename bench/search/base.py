@@ -1,6 +1,5 @@
 """What the selectors share: checks, seeds, folds, the grid search and the summary."""
 
-import json
 from abc import abstractmethod
 from numbers import Integral
 from typing import Any, Self
@@ -12,10 +11,11 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, check_cv
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from bench.errors import InputError
-from bench.search.learners import Folds, Table
+from bench.records import plain
+from bench.search.learners import Folds, Table, is_numeric
 from bench.search.masks import MaskSearch
 from bench.search.scoring import MaskScorer
 from bench.seeding import seed_from, seeded
@@ -37,12 +37,16 @@ class MaskSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
 
         Parameters
         ----------
-        X : numeric frame or array of shape (rows, columns)
+        X : frame or array of shape (rows, columns)
         y : class labels of shape (rows,)
         groups : array of shape (rows,). Rows of one group stay in one fold.
         folds : (train, test) pairs of row indices, used in place of `cv`.
         """
-        values, y = validate_data(self, X, y, ensure_all_finite="allow-nan")
+        if isinstance(X, pd.DataFrame) and not is_numeric(X):
+            # The estimator is then a pipeline that reads text itself.
+            values, y = validate_data(self, X, y, skip_check_array=True)[0], column_or_1d(y)
+        else:
+            values, y = validate_data(self, X, y, ensure_all_finite="allow-nan")
         check_classification_targets(y)
         if len(np.unique(y)) < 2:
             raise InputError("The rows given to the feature search are all of one class.")
@@ -61,7 +65,7 @@ class MaskSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
         self.best_score_ = scorer.accuracy(scorer.errors(self.support_))
         self.summary_ = {
             "columns": self.get_feature_names_out().tolist(),
-            "best_params": json.loads(json.dumps(self.best_params_, default=_plain)),
+            "best_params": plain(self.best_params_),
             "score": self.best_score_,
             "distinct_masks": search.distinct_masks[-1],
             "evaluations": search.evaluations,
@@ -101,7 +105,3 @@ def _make_folds(cv: Any, y: np.ndarray, groups: Any, seed: int) -> Folds:
     if not folds or not all(len(train) and len(test) for train, test in folds):
         raise InputError("Each fold of the feature search needs training rows and test rows.")
     return folds
-
-
-def _plain(value: Any) -> Any:
-    return value.item() if isinstance(value, np.generic) else repr(value)

@@ -1,7 +1,6 @@
 """The gorilla troops optimizer over an image network's hyperparameters."""
 
 import hashlib
-from contextvars import Context, copy_context
 from dataclasses import asdict
 from itertools import count
 from math import inf
@@ -14,6 +13,7 @@ from sklearn.metrics import accuracy_score
 
 from bench import progress
 from bench.errors import InputError
+from bench.files import file_sha256
 from bench.models.transfer import Diverged
 from bench.search.candidates import Candidates
 from bench.search.gorillas import USUAL, Constants, minimize
@@ -99,7 +99,7 @@ class GTOHyperparameterSearch(MetaEstimatorMixin, TransformerMixin, BaseEstimato
 
         def cost(position: np.ndarray, to_beat: float) -> float:
             settings = decode(position.tolist(), pinned)
-            score = _part_of_progress(next(done), total).run(candidates.score, settings)
+            score = progress.step(next(done), total).run(candidates.score, settings)
             return inf if score is None else -score
 
         best = minimize(
@@ -144,20 +144,15 @@ class GTOHyperparameterSearch(MetaEstimatorMixin, TransformerMixin, BaseEstimato
 
 
 def _checkpoint(folder: str | Path | None, model: BaseEstimator, *data: Any) -> Path | None:
-    """A file that no search with another model, seed or `data` resumes from."""
+    """A file that no search with another model, weights, seed or `data` resumes from."""
     if not folder:
         return None
-    digest = hashlib.sha256(repr(sorted(model.get_params().items())).encode())
+    settings = model.get_params()
+    digest = hashlib.sha256(repr(sorted(settings.items())).encode())
+    if (weights := Path(str(settings.get("weights"))).expanduser()).is_file():
+        digest.update(file_sha256(weights))
     for part in data:
         digest.update(repr(np.shape(part)).encode())
         for row in range(len(part)):
             digest.update(np.asarray(part[row]).tobytes())
     return Path(folder, f"candidates-{digest.hexdigest()[:16]}.json")
-
-
-def _part_of_progress(done: int, total: int) -> Context:
-    """A context in which a candidate's own progress moves the search's by one step."""
-    report, context = progress.listener.get(), copy_context()
-    report(done / total)
-    context.run(progress.listener.set, lambda fraction: report((done + fraction) / total))
-    return context

@@ -51,6 +51,7 @@ class TreeLearner(Learner):
         return (
             type(estimator) in (DecisionTreeClassifier, ExtraTreeClassifier)
             and isinstance(estimator.random_state, int)
+            and is_numeric(X)
             # The check that is skipped is also what finds the missing values.
             and bool(np.isfinite(np.asarray(X, dtype=np.float32)).all())
         )
@@ -84,7 +85,7 @@ class BoosterLearner(Learner):
             and estimator.class_weight is None
             and isinstance(estimator.random_state, int | None)
             and len(np.unique(y)) == 2
-            and all(dtype.kind in "biuf" for dtype in pd.DataFrame(X).dtypes)
+            and is_numeric(X)
         )
 
     def __init__(self, estimator: BaseEstimator, X: Table, y: np.ndarray, folds: Folds) -> None:
@@ -108,6 +109,10 @@ class BoosterLearner(Learner):
         )
         probabilities = booster.predict(test[:, columns], n_jobs=self.estimator.n_jobs)
         return self.classes[(probabilities > 0.5).astype(int)]
+
+
+def is_numeric(X: Table) -> bool:
+    return all(dtype.kind in "biuf" for dtype in pd.DataFrame(X).dtypes)
 
 
 def learner_for(estimator: BaseEstimator, X: Table, y: np.ndarray, folds: Folds) -> Learner:

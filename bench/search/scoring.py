@@ -5,6 +5,7 @@ from math import inf
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import ParameterGrid
 
@@ -45,7 +46,8 @@ class MaskScorer:
         except (TypeError, ValueError) as error:
             raise InputError(f"The grid does not suit the model: {error}") from error
         self._learners = [learner_for(model, X, y, folds) for model in models]
-        values = np.asarray(X, dtype=np.float64)
+        # Only which cells are equal matters here.
+        values = np.column_stack([cells.factorize()[0] for _, cells in pd.DataFrame(X).items()])
         self._test_rows = [values[test] for _, test in folds]
         self._test_labels = [y[test] for _, test in folds]
         self._tallies: dict[bytes, _Tally] = {}

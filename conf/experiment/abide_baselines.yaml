@@ -53,11 +53,12 @@ budgets:
     gat_learning_rate: 1.0e-4
 
 # `published` and `sound` are those of cnng_ablation, so that its network can be compared here.
+# Only FCR and C-SVC set fast_permutations. Any other method would be refitted for each one.
 protocols:
   published: {test_share: 0.2}
-  sound: {test_share: 0.2, repeats: "${budget.split_repeats}", permutations: "${budget.permutations}"}
-  site_folds: {folds: "${budget.folds}", repeats: "${budget.fold_repeats}", permutations: "${budget.permutations}"}
-  leave_site_out: {permutations: "${budget.permutations}"}
+  sound: {test_share: 0.2, repeats: "${budget.split_repeats}", permutations: "${oc.select:fast_permutations,0}"}
+  site_folds: {folds: "${budget.folds}", repeats: "${budget.fold_repeats}", permutations: "${oc.select:fast_permutations,0}"}
+  leave_site_out: {permutations: "${oc.select:fast_permutations,0}"}
 
 # For your own series, which the paper's protocol does not concern.
 own_data_grids:
@@ -69,6 +70,7 @@ own_data_grids:
     protocol: edges_on_all,edges_in_fold
     model: ridge
     scale: edges
+    scale.centred: "True"
     select: top_edges
     data.demonstration: "True"
     data.shuffled: "False,True"
@@ -130,6 +132,7 @@ experiment:
     data.inputs: {nothing: "", site: Site alone, motion: Head motion alone, age_sex: Age and sex alone}
     data: {abide_series: "", series_cohort: "", series: "", abide_painted: "", abide: ""}
     scale: {standardize: "", edges: ""}
+    scale.centred: {"True": ""}
     select: {top_edges: ""}
     data.demonstration: {"True": ""}
     data.shuffled: {"False": "", "True": ""}

@@ -1,4 +1,8 @@
+# @package _global_
 # FCR: correlations and a ridge classifier.
-_target_: bench.models.connectome.fcr.CorrelationRidge
-_takes_: [series]
-alpha: 1.0
+model:
+  _target_: bench.models.connectome.fcr.CorrelationRidge
+  _takes_: [series]
+  alpha: 1.0
+# One fit answers for any number of permutations, so an experiment may ask for many.
+fast_permutations: ${oc.select:budget.permutations,0}

@@ -70,3 +70,11 @@ def test_only_methods_that_we_run_as_their_authors_did_can_be_judged():
     rows = [row for table in tables for row in table.rows if row.arm and not row.no_verdict]
     assert {row.arm["model"] for row in rows} == {"cnng", "diagnet"}
     assert all(row.verdict_means for row in rows if row.arm["model"] == "diagnet")
+
+
+def test_only_the_demonstration_centres_and_only_the_fast_methods_are_permuted():
+    arms = arms_of(*EXPERIMENT)
+    centred = {arm.choices["protocol"] for arm in arms if "scale.centred" in arm.choices}
+    assert centred == {"edges_on_all", "edges_in_fold"}
+    permuted = {arm.choices["model"] for arm in arms if arm_config(arm.config)[1].permutations}
+    assert permuted == {"fcr", "c_svc"}

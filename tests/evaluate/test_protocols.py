@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_score, permutation_test_score
-from sklearn.preprocessing import StandardScaler
+from sklearn.pipeline import make_pipeline
 
 from bench.core.protocol import Protocol, Rows
 from bench.errors import InputError
@@ -174,9 +175,30 @@ def test_a_model_that_reads_only_the_site_is_no_better_than_its_permutations():
         assert permutation_test([result.test for result in results]).p == 1
 
 
-@pytest.mark.parametrize(
-    "steps", [{"fit": RidgeClassifier()}, {"scale": StandardScaler(), "fit": Refitted()}]
-)
-def test_an_arm_that_cannot_be_relabelled_whole_has_no_permutation_test(steps):
-    results = evaluate(table(), steps, Protocol("p", permutations=9))
-    assert permutation_test([result.test for result in results]) is None
+@pytest.mark.parametrize("model", [RidgeClassifier(), Refitted()], ids=["plain", "relabelling"])
+def test_any_arm_is_permuted_by_refitting_every_step(model):
+    data, protocol = table(columns=12), Protocol("p", folds=2, permutations=6)
+    results = evaluate(data, {"select": SelectKBest(k=2), "fit": model}, protocol)
+    splits = make_splits(data, protocol, 0)
+    folds = [(np.flatnonzero(split.train), np.flatnonzero(split.test)) for split in splits]
+    pipeline = make_pipeline(SelectKBest(k=2), RidgeClassifier())
+    expected = [
+        cross_val_score(pipeline, data.features, labels, cv=folds).mean()
+        for labels in permuted_labels(data, splits, 6, 0)
+    ]
+    found = permutation_test([result.test for result in results], "accuracy")
+    assert list(found.null) == pytest.approx(expected)
+
+
+def test_a_model_that_answers_for_many_labelings_is_fitted_once():
+    class Once(Refitted):
+        def fit(self, X, y):
+            fits.append(None)
+            return super().fit(X, y)
+
+        def predict_relabelled(self, X, labelings):
+            return np.zeros((len(labelings), len(X)))
+
+    fits = []
+    evaluate(table(), {"fit": Once()}, Protocol("p", folds=2, permutations=9))
+    assert len(fits) == 2

@@ -159,3 +159,13 @@ def test_the_manuals_example_runs_and_its_best_network_comes_back():
     again = names["network"].set_params(random_state=0, **found.best_params_)
     assert list(found.best_params_) == ["dropout"]
     assert again.fit(images[:30], labels[:30]).score(images[30:], labels[30:]) == found.best_score_
+
+
+def test_a_search_starts_again_once_its_weights_file_has_changed(tmp_path):
+    weights, fits = tmp_path / "weights.pt", []
+    for content in (b"old", b"old", b"new"):
+        weights.write_bytes(content)
+        fitted = []
+        search(fitted.append, tmp_path, weights=str(weights))
+        fits.append(len(fitted))
+    assert fits[0] == fits[2] > fits[1] == 0

@@ -17,8 +17,8 @@ from bench.data.series.pack import VERSION, Cohort, open_packed, pack_once
 from bench.data.series.places import coordinates
 from bench.data.series.window import windowed
 from bench.errors import InputError
+from bench.options import check_choice
 from bench.paths import user_path
-from bench.wording import listed
 
 ATLASES = {
     "aal": "Automated Anatomical Labeling",
@@ -50,8 +50,7 @@ def load_abide_series(
     `frames` keeps only those that the volumes have at the same setting.
     """
     use = Use(inputs, shuffled, shuffle_seed, demonstration)
-    if not isinstance(atlas, str) or atlas not in ATLASES:
-        raise InputError(f"atlas must be {listed(ATLASES, 'or')}, not {atlas!r}.")
+    check_choice("atlas", atlas, ATLASES)
     archive = Archive(user_path(data_dir), base_url)
     subjects = select_subjects(archive, exclude, quality_checked)
     sources = [archive.series(id_, atlas) for id_ in subjects.ids]

@@ -19,6 +19,7 @@ from bench.data.series.places import coordinates
 from bench.data.series.text import read_matrix
 from bench.data.tables.options import ReadOptions
 from bench.errors import InputError
+from bench.options import check_choice
 from bench.paths import user_path
 from bench.wording import counted, listed
 
@@ -58,8 +59,8 @@ def load_series(
     The others are as in `load_nifti`.
     """
     use = Use(inputs, shuffled, shuffle_seed, demonstration)
-    if frames_in not in (None, *LAYOUTS):
-        raise InputError(f"frames_in must be {listed(LAYOUTS, 'or')}, not {frames_in!r}.")
+    if frames_in is not None:
+        check_choice("frames_in", frames_in, LAYOUTS)
     folder, table_path, options = user_path(path), user_path(participants), ReadOptions(encoding)
     atlas = None if atlas_path is None else user_path(atlas_path)
     table = read_participants(table_path, target, id_column, site_column, options)

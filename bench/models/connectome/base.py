@@ -1,7 +1,6 @@
 """What the classifiers of region series share."""
 
 from collections.abc import Iterable
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
@@ -20,15 +19,20 @@ class SeriesClassifier(ClassifierMixin, BaseEstimator):
     A subclass learns `model_` in `_fit`, and gives that model's input in `_features`.
     """
 
+    takes = ("series",)
     model_: Any
 
-    def fit(self, X: Series, y: Any) -> Self:
+    def fit(self, X: Series, y: Any, groups: Any = None) -> Self:
+        """Rows that share one of `groups`, such as a person's scans, stay in one inner fold."""
         subjects = checked(X)
         self.classes_, labels = np.unique(y, return_inverse=True)
         if len(self.classes_) != 2 or labels.shape != (len(subjects),):
             raise InputError("This model needs one label for each subject, and two classes.")
         self.n_regions_ = subjects[0].shape[1]
-        self._fit(subjects, labels)
+        groups = np.arange(len(labels)) if groups is None else np.asarray(groups)
+        if groups.shape != labels.shape:
+            raise InputError(f"There are {len(labels)} subjects but {groups.size} groups.")
+        self._fit(subjects, labels, groups)
         return self
 
     def decision_function(self, X: Series) -> np.ndarray:
@@ -47,14 +51,7 @@ class SeriesClassifier(ClassifierMixin, BaseEstimator):
             raise InputError(f"The model was fitted on {self.n_regions_} regions, not {regions}.")
         return self._features(subjects)
 
-    def _require_positive(self, *names: str, whole: bool = False) -> None:
-        for name in names:
-            value: Any = getattr(self, name)
-            if not isinstance(value, Integral if whole else Real) or not 0 < float(value) < np.inf:
-                kind = "whole number" if whole else "number"
-                raise InputError(f"{name} must be a {kind} above 0, not {value!r}.")
-
-    def _fit(self, subjects: list[np.ndarray], y: np.ndarray) -> None:
+    def _fit(self, subjects: list[np.ndarray], y: np.ndarray, groups: np.ndarray) -> None:
         raise NotImplementedError
 
     def _features(self, subjects: list[np.ndarray]) -> np.ndarray:

@@ -5,6 +5,7 @@ import numpy as np
 from bench.connectivity.tangent import TangentSpace
 from bench.models.connectome.base import RelabellingClassifier
 from bench.models.connectome.solvers import LinearSVM
+from bench.options import check_positive
 
 
 class TangentSVC(RelabellingClassifier):
@@ -13,8 +14,8 @@ class TangentSVC(RelabellingClassifier):
     def __init__(self, C: float = 1.0) -> None:
         self.C = C
 
-    def _fit(self, subjects: list[np.ndarray], y: np.ndarray) -> None:
-        self._require_positive("C")
+    def _fit(self, subjects: list[np.ndarray], y: np.ndarray, groups: np.ndarray) -> None:
+        check_positive("C", self.C)
         self.space_, features = TangentSpace.around(subjects)
         self.model_ = LinearSVM(self.C).fit(features, y)
 

@@ -5,6 +5,7 @@ import numpy as np
 from bench.connectivity import correlations, edges
 from bench.models.connectome.base import RelabellingClassifier
 from bench.models.connectome.solvers import Ridge
+from bench.options import check_positive
 
 
 class CorrelationRidge(RelabellingClassifier):
@@ -13,8 +14,8 @@ class CorrelationRidge(RelabellingClassifier):
     def __init__(self, alpha: float = 1.0) -> None:
         self.alpha = alpha
 
-    def _fit(self, subjects: list[np.ndarray], y: np.ndarray) -> None:
-        self._require_positive("alpha")
+    def _fit(self, subjects: list[np.ndarray], y: np.ndarray, groups: np.ndarray) -> None:
+        check_positive("alpha", self.alpha)
         self.model_ = Ridge(self.alpha).fit(self._features(subjects), y)
 
     def _features(self, subjects: list[np.ndarray]) -> np.ndarray:

@@ -14,6 +14,7 @@ from bench.connectivity import correlations
 from bench.errors import InputError
 from bench.models.connectome.base import SeriesClassifier
 from bench.models.connectome.selection import inner_splits, label_correlations
+from bench.options import check_positive, check_whole
 
 
 class GraphFourierSVC(SeriesClassifier):
@@ -36,15 +37,15 @@ class GraphFourierSVC(SeriesClassifier):
         self.C = C
         self.random_state = random_state
 
-    def _fit(self, subjects: list[np.ndarray], y: np.ndarray) -> None:
-        self._require_positive("folds", whole=True)
-        self._require_positive("C")
+    def _fit(self, subjects: list[np.ndarray], y: np.ndarray, groups: np.ndarray) -> None:
+        check_whole("folds", self.folds, 2)
+        check_positive("C", self.C)
         _, self.basis_ = np.linalg.eigh(laplacian(self._weights(subjects), normed=True))
         counts = sorted({max(1, self.n_regions_ * tenths // 10) for tenths in range(1, 11)})
         search = GridSearchCV(
             make_pipeline(StandardScaler(), SelectKBest(label_correlations), SVC(C=self.C)),
             {"selectkbest__k": counts},
-            cv=inner_splits(y, self.folds, self.random_state),
+            cv=inner_splits(y, groups, self.folds, self.random_state),
             error_score="raise",
         )
         self.model_ = search.fit(self._features(subjects), y).best_estimator_

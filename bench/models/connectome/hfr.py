@@ -16,6 +16,7 @@ from bench.models.connectome.base import SeriesClassifier
 from bench.models.connectome.reductions import TOP_SHARES, Components, TopEdges
 from bench.models.connectome.selection import inner_splits
 from bench.models.connectome.solvers import LinearSVM, Ridge
+from bench.options import check_whole
 from bench.wording import listed
 
 MEASURES = ("correlation", "partial correlation", "tangent")
@@ -42,13 +43,11 @@ class PipelineSearch(SeriesClassifier):
         self.splits = splits
         self.random_state = random_state
 
-    def _fit(self, subjects: list[np.ndarray], y: np.ndarray) -> None:
-        self._require_positive("splits", whole=True)
-        if self.splits > 4:
-            raise InputError(f"splits must be at most 4, not {self.splits}.")
+    def _fit(self, subjects: list[np.ndarray], y: np.ndarray, groups: np.ndarray) -> None:
+        check_whole("splits", self.splits, 1, 4)
         if not self.measures or not set(self.measures) <= set(MEASURES):
             raise InputError(f"measures must be a list from {listed(MEASURES)}.")
-        splits = inner_splits(y, 4, self.random_state)[: self.splits]
+        splits = inner_splits(y, groups, 4, self.random_state)[: self.splits]
         features = {measure: self._learn(measure, subjects) for measure in self.measures}
         hits: Counter[tuple[str, str, str]] = Counter()
         for measure, X in features.items():

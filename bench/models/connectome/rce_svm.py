@@ -14,6 +14,7 @@ from bench.connectivity import correlations, edges
 from bench.models.connectome.base import SeriesClassifier
 from bench.models.connectome.selection import Splits, inner_splits, label_correlations
 from bench.models.connectome.solvers import LinearSVM
+from bench.options import check_positive, check_whole
 
 SIGNIFICANCE = 0.05
 
@@ -46,23 +47,26 @@ class ClusterEliminationSVM(SeriesClassifier):
         self.C = C
         self.random_state = random_state
 
-    def _fit(self, subjects: list[np.ndarray], y: np.ndarray) -> None:
-        self._require_positive("clusters", "folds", "repeats", whole=True)
-        self._require_positive("C")
+    def _fit(self, subjects: list[np.ndarray], y: np.ndarray, groups: np.ndarray) -> None:
+        check_whole("clusters", self.clusters)
+        check_whole("folds", self.folds, 2)
+        check_whole("repeats", self.repeats)
+        check_positive("C", self.C)
         X = edges(correlations(subjects))
-        trial = inner_splits(y, self.folds, self.random_state)[:1]
+        trial = inner_splits(y, groups, self.folds, self.random_state)[:1]
         rows = trial[0][0]
-        scores = [self._accuracy(X[:, kept], y, trial) for kept in self._rounds(X[rows], y[rows])]
-        *earlier, self.kept_ = islice(self._rounds(X, y), int(np.argmax(scores)) + 1)
+        rounds = self._rounds(X[rows], y[rows], groups[rows])
+        scores = [self._accuracy(X[:, kept], y, trial) for kept in rounds]
+        *earlier, self.kept_ = islice(self._rounds(X, y, groups), int(np.argmax(scores)) + 1)
         self.model_ = LinearSVM(self.C).fit(X[:, self.kept_], y)
         self.summary_ = {"edges": len(self.kept_), "rounds": len(earlier)}
 
     def _features(self, subjects: list[np.ndarray]) -> np.ndarray:
         return edges(correlations(subjects))[:, self.kept_]
 
-    def _rounds(self, X: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
+    def _rounds(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> Iterator[np.ndarray]:
         """The columns left after the t-test, then after each round."""
-        splits = inner_splits(y, self.folds, self.random_state, self.repeats)
+        splits = inner_splits(y, groups, self.folds, self.random_state, self.repeats)
         kept = _significant(X, y)
         yield kept
         count = self.clusters

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from bench.connectivity import correlations, edges
-from bench.errors import InputError
 from bench.models.connectome.base import Series
 from bench.models.connectome.selection import label_correlations
+from bench.options import check_whole
 
 
 class CorrelationEdges(TransformerMixin, BaseEstimator):
@@ -16,6 +16,8 @@ class CorrelationEdges(TransformerMixin, BaseEstimator):
 
     With `centred`, each subject's mean correlation is subtracted from that subject's edges.
     """
+
+    takes = ("series",)
 
     def __init__(self, centred: bool = False) -> None:
         self.centred = centred
@@ -35,8 +37,7 @@ class BestEdges(TransformerMixin, BaseEstimator):
         self.k = k
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        if not isinstance(self.k, int) or self.k < 1:
-            raise InputError(f"k must be a whole number above 0, not {self.k!r}.")
+        check_whole("k", self.k)
         self.kept_ = np.argsort(-label_correlations(np.asarray(X), y), kind="stable")[: self.k]
         return self
 

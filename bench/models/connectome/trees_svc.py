@@ -4,10 +4,10 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 
 from bench.connectivity import correlations, edges
-from bench.errors import InputError
 from bench.models.connectome.base import SeriesClassifier
 from bench.models.connectome.selection import best_share
 from bench.models.connectome.solvers import LinearSVM
+from bench.options import check_positive, check_whole
 
 
 class ExtraTreesSVC(SeriesClassifier):
@@ -21,11 +21,10 @@ class ExtraTreesSVC(SeriesClassifier):
         self.C = C
         self.random_state = random_state
 
-    def _fit(self, subjects: list[np.ndarray], y: np.ndarray) -> None:
-        self._require_positive("trees", whole=True)
-        self._require_positive("share", "C")
-        if self.share > 1:
-            raise InputError(f"share must be at most 1, not {self.share}.")
+    def _fit(self, subjects: list[np.ndarray], y: np.ndarray, groups: np.ndarray) -> None:
+        check_whole("trees", self.trees)
+        check_positive("share", self.share, 1)
+        check_positive("C", self.C)
         features = edges(correlations(subjects))
         forest = ExtraTreesClassifier(self.trees, random_state=self.random_state)
         # A split reads whole columns.

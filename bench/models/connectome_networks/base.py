@@ -1,7 +1,5 @@
 """What the networks on correlation matrices share."""
 
-import math
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -13,11 +11,14 @@ from bench.errors import InputError
 from bench.models.training import trainer
 from bench.models.training.classifier import NetworkClassifier
 from bench.models.training.recipe import Samples
+from bench.options import check_positive, check_whole
 
 
 class ConnectomeNetwork(NetworkClassifier):
     """A subclass's `fit` calls `_begin`, then sets `network_` and `summary_`."""
 
+    takes = ("series",)
+    epochs: int
     batch_size: int
     learning_rate: float
     precision: str
@@ -38,9 +39,9 @@ class ConnectomeNetwork(NetworkClassifier):
 
     def _begin(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
         """The training subjects' correlations and their labels as 0 and 1."""
-        self._require_counts(1, "epochs", "batch_size")
-        if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate < math.inf):
-            raise InputError(f"learning_rate must be above 0, not {self.learning_rate!r}.")
+        check_whole("epochs", self.epochs)
+        check_whole("batch_size", self.batch_size)
+        check_positive("learning_rate", self.learning_rate)
         self._find_classes(y)
         matrices = correlations(X)
         self.n_regions_ = matrices.shape[-1]
@@ -56,12 +57,6 @@ class ConnectomeNetwork(NetworkClassifier):
                 f"but these series have {matrices.shape[-1]}."
             )
         return matrices
-
-    def _require_counts(self, least: int, *names: str) -> None:
-        for name in names:
-            value = getattr(self, name)
-            if not (isinstance(value, Integral) and int(value) >= least):
-                raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
 def samples_of(inputs: np.ndarray, labels: np.ndarray) -> Samples:

@@ -13,6 +13,7 @@ from bench.models.connectome_networks.autoencoder import DiagNet
 from bench.models.connectome_networks.base import ConnectomeNetwork, samples_of
 from bench.models.training import trainer
 from bench.models.training.recipe import Recipe
+from bench.options import check_whole
 
 # The weight grows with the fourth power of the regions: 0.2 GB at 200, and 3.2 GB at 400.
 MAX_REGIONS = 400
@@ -94,7 +95,8 @@ class DiagNetClassifier(ConnectomeNetwork):
         return edges(matrices).take(self.edges_, axis=1)
 
     def _check_sizes(self) -> None:
-        self._require_counts(0, "tuning_epochs", "neighbours")
+        check_whole("tuning_epochs", self.tuning_epochs, 0)
+        check_whole("neighbours", self.neighbours, 0)
         if self.tuning_epochs >= self.epochs:
             raise InputError(
                 f"tuning_epochs ({self.tuning_epochs}) must be fewer than epochs ({self.epochs}), "

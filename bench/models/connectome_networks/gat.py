@@ -10,6 +10,7 @@ from bench.models.connectome_networks.attention import GAT2
 from bench.models.connectome_networks.base import ConnectomeNetwork, samples_of
 from bench.models.training import trainer
 from bench.models.training.recipe import Recipe, cross_entropy
+from bench.options import check_whole
 
 
 class GATClassifier(ConnectomeNetwork):
@@ -73,9 +74,10 @@ class GATClassifier(ConnectomeNetwork):
         With `X_val` and `y_val`, the epoch with the lowest validation loss is kept. With
         `checkpoint_dir` and a fixed `random_state`, a killed fit resumes after its last epoch.
         """
-        self._require_counts(1, "heads", "units", "output_heads", "output_units")
+        for name in ("heads", "units", "output_heads", "output_units"):
+            check_whole(name, getattr(self, name))
         if self.patience is not None:
-            self._require_counts(1, "patience")
+            check_whole("patience", self.patience)
         self._require_both_or_neither(X_val, y_val)
         data = self._begin(X, y)
         held_out = None

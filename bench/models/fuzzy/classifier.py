@@ -1,7 +1,6 @@
 """The fuzzy neural network as a scikit-learn classifier."""
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +15,7 @@ from bench.models.fuzzy.memberships import SHAPES, Grid, Ranges
 from bench.models.fuzzy.network import Network, train
 from bench.models.fuzzy.neurons import Block, OrNeurons, in_blocks
 from bench.models.fuzzy.rules import Rule, Spread, read_rules
+from bench.options import check_choice, check_number, check_positive, check_whole
 
 _SUMMARY_RULES = 10
 _SUMMARY_CONDITIONS = 4
@@ -48,6 +48,8 @@ class FuzzyNeuralClassifier(ClassifierMixin, BaseEstimator):
     >>> FuzzyNeuralClassifier(random_state=0).fit(X, y).predict([[1], [12]]).tolist()
     ['no', 'yes']
     """
+
+    takes = ("table",)
 
     def __init__(
         self,
@@ -119,18 +121,13 @@ class FuzzyNeuralClassifier(ClassifierMixin, BaseEstimator):
 
     def _grids(self) -> list[Grid]:
         """The grids to try, smallest first."""
-        if not isinstance(self.shape, str) or self.shape not in SHAPES:
-            raise InputError(f"shape must be {' or '.join(SHAPES)}, not {self.shape!r}.")
-        if not _is_count(self.neurons, least=1):
-            raise InputError(f"neurons must be a whole number from 1, not {self.neurons!r}.")
-        if not (self.width > 0 and self.pruning >= 0):
-            raise InputError("width must be above 0, and pruning must not be below 0.")
+        check_choice("shape", self.shape, SHAPES)
+        check_whole("neurons", self.neurons)
+        check_positive("width", self.width)
+        check_number("pruning", self.pruning)
         sizes = np.atleast_1d(np.array(self.memberships, dtype=object))
-        if not sizes.size or not all(_is_count(size, least=2) for size in sizes):
-            raise InputError(
-                "memberships must be a whole number from 2, or a list of such numbers, "
-                f"not {self.memberships!r}."
-            )
+        for size in sizes if sizes.size else [self.memberships]:
+            check_whole("memberships", size, 2)
         return [Grid(self.shape, int(size), self.width) for size in sorted(set(sizes))]
 
     def _names(self) -> list[str]:
@@ -145,10 +142,6 @@ class FuzzyNeuralClassifier(ClassifierMixin, BaseEstimator):
                 f"The fuzzy network needs a number in every cell, and found NaN or infinity in "
                 f"{names}. Fill those cells, or drop their rows or columns."
             )
-
-
-def _is_count(value: object, least: int) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
 
 
 def _two_classes(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

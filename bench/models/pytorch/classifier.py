@@ -17,6 +17,7 @@ from bench.models.training import trainer
 from bench.models.training.classifier import NetworkClassifier
 from bench.models.training.device import resolve_precision
 from bench.models.training.recipe import Recipe, Samples
+from bench.options import check_whole
 
 # Three, so that a batch of logits cannot be mistaken for one sample's two.
 _TRIAL_ROWS = 3
@@ -125,9 +126,7 @@ class TorchClassifier(NetworkClassifier):
 
     def _check_parameters(self) -> None:
         for name in ("epochs", "batch_size", *["patience"] * (self.patience is not None)):
-            value = getattr(self, name)
-            if not isinstance(value, int | np.integer) or value < 1:
-                raise InputError(f"{name} must be a whole number from 1, not {value!r}.")
+            check_whole(name, getattr(self, name))
 
     def _like_the_first(self, X: Any) -> Inputs:
         inputs = Inputs(X)

@@ -1,14 +1,13 @@
 """Refusing settings and images that the classifier cannot use."""
 
-import math
 from collections.abc import Mapping
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from bench.errors import InputError
 from bench.models.transfer.options import BACKBONES, LOSSES, OPTIMIZERS, SCALERS
+from bench.options import check_choice, check_number, check_positive, check_whole
 
 # The backbones halve an image five times.
 SMALLEST_SIDE = 32
@@ -30,22 +29,20 @@ MOST = {
 
 
 def check_settings(settings: Mapping[str, Any]) -> None:
-    def require(name: str, met: bool, allowed: str) -> None:
-        if not met:
-            raise InputError(f"{name} must be {allowed}, not {settings[name]!r}.")
-
     for name, choices in CHOICES.items():
-        require(name, settings[name] in choices, f"one of {', '.join(map(str, choices))}")
+        check_choice(name, settings[name], choices)
     for name, least in LEAST.items():
-        whole = isinstance(settings[name], Integral)
-        require(name, whole and settings[name] >= least, f"a whole number of at least {least}")
+        check_whole(name, settings[name], least)
     for name, most in MOST.items():
-        require(name, _within(settings[name], most), f"a number from 0 to {most}")
-    pair, rate = settings["brightness"], settings["learning_rate"]
-    factors = np.shape(pair) == (2,) and all(map(_within, pair))
-    require("brightness", factors, "a pair of factors, such as [0.8, 1.2]")
-    require("learning_rate", rate is None or (_within(rate) and rate > 0), "positive or null")
-    require("weights", bool(settings["weights"]), "imagenet, random or a file")
+        check_number(name, settings[name], 0, most)
+    if np.shape(pair := settings["brightness"]) != (2,):
+        raise InputError(f"brightness must be a pair of factors, such as [0.8, 1.2], not {pair!r}.")
+    for factor in pair:
+        check_number("brightness", factor)
+    if settings["learning_rate"] is not None:
+        check_positive("learning_rate", settings["learning_rate"])
+    if not settings["weights"]:
+        raise InputError("weights must be imagenet, random or a file.")
 
 
 def checked_images(X: Any) -> Any:
@@ -59,7 +56,3 @@ def checked_images(X: Any) -> Any:
     if (dtype := np.asarray(images[0]).dtype) != np.uint8:
         raise InputError(f"The images must be uint8, from 0 to 255, not {dtype}.")
     return images
-
-
-def _within(value: Any, most: float = math.inf) -> bool:
-    return isinstance(value, Real) and math.isfinite(value) and 0 <= float(value) <= most

@@ -33,6 +33,8 @@ class WekaClassifier(ClassifierMixin, BaseEstimator):
     summary_ : holds that text if it is short.
     """
 
+    takes = ("table",)
+
     def __init__(self, classifier: str = "J48", options: str | Sequence[object] = "") -> None:
         self.classifier = classifier
         self.options = options

@@ -1,11 +1,11 @@
 """From a classifier's short name to its Java class. Java must be running."""
 
 import zipfile
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
 from bench.errors import InputError
+from bench.wording import suggestion
 
 
 def full_name(name: str) -> str:
@@ -15,7 +15,11 @@ def full_name(name: str) -> str:
     if len(matches) > 1:
         raise InputError(f"{name!r} could be any of {', '.join(matches)}. Give the full name.")
     if not matches:
-        raise InputError(f"WEKA has no classifier named {name!r}.{_suggestion(ending)}")
+        typed = ending.rpartition(".")[2]
+        short = {full: full.rpartition(".")[2] for full in _classes()}
+        # Loading every class takes seconds, so only the close ones are asked what they are.
+        close = [s for full, s in short.items() if suggestion(typed, [s]) and _is_classifier(full)]
+        raise InputError(f"WEKA has no classifier named {name!r}.{suggestion(typed, close)}")
     return matches[0]
 
 
@@ -40,11 +44,3 @@ def _is_classifier(name: str) -> bool:
     found = JClass(name).class_
     abstract = JClass("java.lang.reflect.Modifier").isAbstract(found.getModifiers())
     return not abstract and JClass("weka.classifiers.Classifier").class_.isAssignableFrom(found)
-
-
-def _suggestion(name: str) -> str:
-    by_short_name = {full.rpartition(".")[2].lower(): full for full in _classes()}
-    for close in get_close_matches(name.rpartition(".")[2].lower(), by_short_name):
-        if _is_classifier(by_short_name[close]):
-            return f" Did you mean {by_short_name[close]}?"
-    return ""

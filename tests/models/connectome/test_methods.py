@@ -5,11 +5,12 @@ import pytest
 from omegaconf import OmegaConf
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 
 from bench.config.build import build
 from bench.errors import InputError
+from bench.models.connectome.selection import inner_splits
 from bench.resources import CONF
 from tests.connectivity.subjects import generated, real_subjects
 from tests.models.connectome.plain import plain_c_svc, plain_fcr
@@ -20,7 +21,7 @@ BUDGET = {"trees": 20, "cluster_repeats": 1, "pipeline_splits": 1}
 
 def built(name, group="model", **changes):
     step = OmegaConf.load(CONF / group / f"{name}.yaml")
-    config = OmegaConf.create({"budget": BUDGET, "step": step})
+    config = OmegaConf.create({"budget": BUDGET, "step": step.get("model", step)})
     model = build(config.step, **changes)
     return model.set_params(random_state=0) if "random_state" in model.get_params() else model
 
@@ -77,7 +78,7 @@ def test_short_series_and_constant_regions_give_finite_scores(name, regions):
 def test_cluster_elimination_drops_noise_and_keeps_the_planted_edge():
     X, y = generated(regions=30)
     features = built("edges", "scale").transform(X)
-    rounds = list(built("rce_svm", clusters=8)._rounds(features, y))
+    rounds = list(built("rce_svm", clusters=8)._rounds(features, y, np.arange(len(y))))
     assert len(rounds) == 4
     assert all(set(after) < set(before) for before, after in pairwise(rounds))
     assert 0 in rounds[-1]
@@ -93,6 +94,37 @@ def test_given_graph_gives_its_fourier_basis():
     assert model.summary_["graph"] == "given"
 
 
+@pytest.mark.parametrize("name", ["rce_svm", "gft_svc", "hfr"])
+def test_inner_folds_keep_a_persons_scans_together(name, monkeypatch):
+    X, y = generated(subjects=20)
+    person, splits = np.random.default_rng(0).permutation(np.arange(60) % 20), []
+
+    def watched(labels, groups, *settings):
+        found = inner_splits(labels, groups, *settings)
+        splits.extend((groups[train], groups[test]) for train, test in found)
+        return found
+
+    model = built(name)
+    monkeypatch.setattr(f"{type(model).__module__}.inner_splits", watched)
+    model.fit([X[row] for row in person], y[person], groups=person)
+    assert splits and not any(set(train) & set(test) for train, test in splits)
+    assert all(set(np.bincount(test)) <= {0, 3} for _, test in splits)
+
+
+def test_inner_folds_of_single_scans_are_scikit_learns():
+    y = np.random.default_rng(0).integers(2, size=30)
+    expected = RepeatedStratifiedKFold(n_splits=4, n_repeats=2, random_state=1).split(y, y)
+    np.testing.assert_equal(inner_splits(y, np.arange(30).astype(str), 4, 1, 2), list(expected))
+
+
+def test_edges_are_plain_correlations_unless_centred():
+    X, _ = generated()
+    expected = np.array([np.corrcoef(series.T)[np.tril_indices(8, -1)] for series in X])
+    np.testing.assert_allclose(built("edges", "scale").transform(X), expected, atol=1e-6)
+    centred = built("edges", "scale", centred=True).transform(X)
+    np.testing.assert_allclose(centred, expected - expected.mean(1, keepdims=True), atol=1e-6)
+
+
 def test_edge_steps_make_a_pipeline():
     X, y = generated(subjects=100, effect=1.5)
     steps = make_pipeline(built("edges", "scale"), built("top_edges", "select"), built("ridge"))
@@ -105,11 +137,11 @@ def test_edge_steps_make_a_pipeline():
         ("fcr", {"alpha": 0}, "alpha must be"),
         ("c_svc", {"C": "high"}, "C must be"),
         ("trees_svc", {"share": 10}, "at most 1"),
-        ("rce_svm", {"folds": 1}, "at least 2"),
+        ("rce_svm", {"folds": 1}, "folds must be a whole number from 2"),
         ("gft_svc", {"graph": [[1]]}, "8 by 8"),
         ("gft_svc", {"graph": np.tri(8).tolist()}, "symmetric"),
         ("hfr", {"measures": ["coherence"]}, "measures must be"),
-        ("hfr", {"splits": 5}, "at most 4"),
+        ("hfr", {"splits": 5}, "from 1 to 4"),
     ],
 )
 def test_bad_setting_is_named(name, change, cause):
