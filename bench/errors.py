@@ -1,4 +1,4 @@
-"""Errors that are the user's to fix."""
+"""Errors that are the user's to fix, and training that diverges."""
 
 
 class InputError(ValueError):
@@ -7,6 +7,10 @@ class InputError(ValueError):
 
 class Unavailable(InputError):
     """The data are usable, but lack what this one arm needs. The other arms can run."""
+
+
+class Diverged(FloatingPointError):
+    """A network's loss or output stopped being finite."""
 
 
 def cause_of(error: BaseException) -> str:

@@ -43,7 +43,10 @@ def study_name(folder: Path, *choices: object) -> str:
 def cache_path(
     folder: Path, settings: Sequence[object], files: Sequence[Path], also_reads: Sequence[Path]
 ) -> Path:
-    """A name that changes with `settings`, and with any file's name, size or date."""
+    """A name that changes with `settings`, with any file's name, and whenever one is written.
+
+    A program can put a file's date back, but not the time of its last change (`st_ctime`).
+    """
     states = [_state(name, file) for name, file in zip(short_names(files), files, strict=True)]
     states += [_state(file.name, file) for file in also_reads]
     key = json.dumps([*settings, states])
@@ -59,7 +62,7 @@ def mapped(array: Path) -> tuple[np.ndarray, dict[str, Any]]:
 def open_if_whole(array: Path, open_: Callable[[Path], T]) -> T | None:
     try:
         return open_(array)
-    except (OSError, ValueError, EOFError):  # absent or damaged, and mended the same way
+    except (OSError, ValueError, EOFError):  # absent or damaged, and fixed the same way
         return None
 
 
@@ -118,9 +121,9 @@ def threads() -> int:
     return min(usable or 1, MOST_THREADS)
 
 
-def _state(name: str, file: Path) -> tuple[str, int, int]:
+def _state(name: str, file: Path) -> tuple[object, ...]:
     try:
         status = file.stat()
     except OSError:  # such as a broken link, which the reader will name
-        return name, 0, 0
-    return name, status.st_size, status.st_mtime_ns
+        return (name,)
+    return name, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -104,7 +104,9 @@ def _parts(value: Any) -> Iterator[Any]:
 
 def _group_the_folds(part: Any, groups: int) -> None:
     cv = getattr(part, "cv", "none")
-    if (cv is None or isinstance(cv, int | np.integer)) and _has_folds(part):
+    # A ridge can store its results only for the leave-one-out that None means to it.
+    plain = isinstance(cv, int | np.integer | None) and not getattr(part, "store_cv_results", False)
+    if plain and _has_folds(part):
         splitter = GroupKFold if is_regressor(part) else GroupedFolds
         part.cv = splitter(min(DEFAULT_FOLDS if cv is None else cv, max(groups, 2)))
 
@@ -131,6 +133,11 @@ def _open_the_way(part: Any, takers: list[Any]) -> None:
         _accept_groups(part)
     elif _takes_groups(part) and not _is_router(part) and hasattr(part, "set_fit_request"):
         part.set_fit_request(groups=True)
+    # A selector states what `fit` takes, but a pipeline asks about `fit_transform`.
+    if _is_router(part) and _routing(part).consumes("fit", ["groups"]):
+        transforms = hasattr(part, "fit_transform")
+        if transforms and not _routing(part).consumes("fit_transform", ["groups"]):
+            _accept_groups(part)
 
 
 def _accept_groups(part: Any) -> None:
@@ -152,8 +159,10 @@ class _Passes:
     """Accepts groups, whether or not any of its parts wants them."""
 
     def get_metadata_routing(self) -> MetadataRouter:
-        fit = MethodMapping().add(caller="fit", callee="split")
-        return super().get_metadata_routing().add(any_groups=GroupKFold(), method_mapping=fit)  # type: ignore[misc]
+        fits = MethodMapping().add(caller="fit", callee="split")
+        fits.add(caller="fit_transform", callee="split")
+        routing = super().get_metadata_routing()  # type: ignore[misc]
+        return routing.add(any_groups=GroupKFold(), method_mapping=fits)
 
 
 class _Ignores:
@@ -171,7 +180,8 @@ class _Ignores:
 
 def _routing(part: Any) -> MetadataRouter | MetadataRequest:
     try:
-        return get_routing_for_object(part)
+        with config_context(enable_metadata_routing=True):
+            return get_routing_for_object(part)
     except NotImplementedError:
         kind = MetadataRequest if isinstance(part, _UNROUTED) else MetadataRouter
         return kind(owner=type(part).__name__)

@@ -12,9 +12,8 @@ from sklearn.base import BaseEstimator, MetaEstimatorMixin, TransformerMixin, cl
 from sklearn.metrics import accuracy_score
 
 from bench import progress
-from bench.errors import InputError
+from bench.errors import Diverged, InputError
 from bench.files import file_sha256
-from bench.models.transfer import Diverged
 from bench.search.candidates import Candidates
 from bench.search.gorillas import USUAL, Constants, minimize
 from bench.search.ranges import RANGES, Settings, decode, unused

@@ -7,12 +7,15 @@ call. They predict exactly what `fit` and `predict` would.
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
+import lightgbm
 import numpy as np
 import pandas as pd
 from sklearn import config_context
 from sklearn.base import BaseEstimator, clone
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils import _safe_indexing
+
+from bench.models.boosting import LightGBMClassifier
 
 Table: TypeAlias = pd.DataFrame | np.ndarray
 Folds = Sequence[tuple[np.ndarray, np.ndarray]]
@@ -77,10 +80,9 @@ class BoosterLearner(Learner):
 
     @staticmethod
     def suits(estimator: BaseEstimator, X: Table, y: np.ndarray) -> bool:
-        # By name, since LightGBM is slow to import. Another subclass may fit differently.
-        kind = f"{type(estimator).__module__}.{type(estimator).__name__}"
         return (
-            kind in ("lightgbm.sklearn.LGBMClassifier", "bench.models.boosting.LightGBMClassifier")
+            # Another subclass may fit differently.
+            type(estimator) in (lightgbm.LGBMClassifier, LightGBMClassifier)
             and estimator.objective in (None, "binary")
             and estimator.class_weight is None
             and isinstance(estimator.random_state, int | None)
@@ -98,8 +100,6 @@ class BoosterLearner(Learner):
         }
 
     def predict(self, fold: int, columns: np.ndarray) -> np.ndarray:
-        import lightgbm
-
         train, codes, test = self.folds[fold]
         booster = lightgbm.train(
             self.params,

@@ -75,12 +75,6 @@ ROUTED = {
     "calibration": lambda cv: CalibratedClassifierCV(KNeighborsClassifier(1), cv=cv),
     "logistic": lambda cv: LogisticRegressionCV(Cs=3, cv=cv),
     "ridge": lambda cv: RidgeClassifierCV([0.1, 1000], cv=cv),
-    "in a column transformer": lambda cv: make_pipeline(
-        make_column_transformer(
-            (SequentialFeatureSelector(KNeighborsClassifier(1), cv=cv), ["x0", "x1", "x2"])
-        ),
-        LogisticRegression(),
-    ),
 }
 
 
@@ -111,6 +105,15 @@ def test_predictions_equal_those_of_scikit_learn_given_the_groups(name, cv):
 ADA = AdaBoostClassifier(n_estimators=3, random_state=0)
 UNROUTED = {
     "stacking": stack,
+    "in a column transformer": lambda cv: make_pipeline(
+        make_column_transformer(
+            (SequentialFeatureSelector(KNeighborsClassifier(1), cv=cv), ["x0", "x1", "x2"])
+        ),
+        LogisticRegression(),
+    ),
+    "selected by a model": lambda cv: make_pipeline(
+        SelectFromModel(LogisticRegressionCV(Cs=3, cv=cv)), LINE
+    ),
     "stacking's last": lambda cv: stack(cv, last=LogisticRegressionCV(Cs=3, cv=cv)),
     "AdaBoost in a search": lambda cv: search(cv, ADA, {"n_estimators": [1, 3]}),
     "AdaBoost in a pipeline": lambda cv: selecting(cv, ADA),
@@ -150,6 +153,13 @@ NAMED = replace(DATA, features=DATA.features.assign(person=PERSON))
 DEEP = {
     "default folds": search(None, Strict()),
     "stacking in a search": search(2, stack(2, Strict()), {"line__C": [0.1, 1]}),
+    "selector in a search": search(
+        2,
+        make_pipeline(
+            SelectFromModel(search(2, Strict()), importance_getter=lambda _: np.ones(5)), LINE
+        ),
+        {"logisticregression__C": [1]},
+    ),
     "search in a stacking": stack(2, search(2, Strict())),
     "calibrated search": CalibratedClassifierCV(search(2, Strict()), cv=2),
     "a step swapped in and out": search(

@@ -7,10 +7,11 @@ from lightgbm import LGBMClassifier
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -154,3 +155,16 @@ def test_refuses_one_class_and_too_few_groups():
         GTOFeatureSelector(TREE, {}).fit(X, np.ones_like(y))
     with pytest.raises(InputError, match="fold"):
         GTOFeatureSelector(TREE, {}).fit(X, y, groups=np.arange(len(y)) % 1)
+
+
+def test_a_pipeline_is_searched_on_a_frame_with_text():
+    X, y = small_table(0, columns=4)
+    X["c0"] = X["c0"].map({0: "low", 1: "mid", 2: None})
+    model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), DecisionTreeClassifier())
+    grid, folds = {"decisiontreeclassifier__max_depth": [1, 4]}, list(KFold(3).split(X))
+    model[-1].random_state = 0
+    found = FixedFeatureSelector(model, grid, "1110", cv=folds).fit(X, y)
+    pd.testing.assert_frame_equal(found.transform(X), X.iloc[:, :3])
+    assert (
+        found.best_params_ == GridSearchCV(model, grid, cv=folds).fit(X.iloc[:, :3], y).best_params_
+    )

@@ -1,4 +1,4 @@
-"""ABIDE's real region series, painted into the atlas that they were averaged over."""
+"""ABIDE's real region series, filled into the atlas that they were averaged over."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,15 +12,16 @@ from bench.data.fmri.cache import Reader, Scan, prepare
 from bench.data.fmri.grid import MNI_3MM, Resampler
 from bench.data.fmri.pcp import BASE_URL, CREDIT, Archive, fetch
 from bench.data.fmri.phenotypes import cache_name, select_subjects
-from bench.data.fmri.series import read_series
 from bench.data.fmri.site_label import labelled_by_site
 from bench.data.fmri.subjects import volume_dataset
 from bench.data.fmri.window import KEPT, NEEDED, SKIPPED, check_shape
+from bench.data.series.checks import usable
+from bench.data.series.text import read_matrix
 from bench.errors import InputError
 from bench.paths import user_path
 
 ATLAS = "cc200"
-PAINTING = (
+FILLING = (
     "These volumes are derived: each of the 200 regions of the CC200 atlas (Craddock et al. 2012) "
     "was filled with its mean time series. That is real signal at parcel resolution, without the "
     "detail within a region, so no result on it replicates a result on voxels."
@@ -47,9 +48,9 @@ def load_painted(
     (atlas,) = fetch([archive.atlas(ATLAS)], "the CC200 atlas")
     files = fetch([archive.series(id_, ATLAS) for id_ in subjects.ids], "ABIDE's CC200 series")
     folder = prepared_folder(data_dir) / cache_name(f"abide_painted-{side}", quality_checked)
-    prepared = prepare(folder, files, side, lambda: _painter(atlas, side), also_reads=[atlas])
+    prepared = prepare(folder, files, side, lambda: _filler(atlas, side), also_reads=[atlas])
     dataset = volume_dataset(
-        "abide_painted", "derived", subjects, prepared, frames, [CREDIT, PAINTING]
+        "abide_painted", "derived", subjects, prepared, frames, [CREDIT, FILLING]
     )
     return labelled_by_site(dataset, site_label)
 
@@ -60,7 +61,7 @@ def regions_to_voxels(atlas: Atlas, side: int) -> np.ndarray:
     return np.stack([resample(atlas.labels == region).ravel() for region in atlas.regions], axis=1)
 
 
-def _painter(atlas_path: Path, side: int) -> Reader:
+def _filler(atlas_path: Path, side: int) -> Reader:
     """Resampling is linear, so each region is resampled once and a frame is their weighted sum."""
     from scipy.sparse import csr_array
 
@@ -68,14 +69,15 @@ def _painter(atlas_path: Path, side: int) -> Reader:
     regions = atlas.regions
     to_voxels = csr_array(regions_to_voxels(atlas, side), dtype=float)
 
-    def paint(path: Path) -> Scan:
-        series = read_series(path)
-        if not np.array_equal(series.regions, regions):
+    def fill(path: Path) -> Scan:
+        series = read_matrix(path)
+        if series.column_names != tuple(map(str, regions)):
             raise InputError(f"does not list the atlas's {len(regions)} regions in order")
         if len(series.values) < NEEDED:
             raise InputError(f"is too short: {len(series.values)} frames, and {NEEDED} are needed")
-        volumes = (to_voxels @ series.values[SKIPPED:NEEDED].T).T.reshape(KEPT, side, side, side)
-        remark = "Kept, although a region has no signal" if series.constant.any() else ""
-        return Scan(volumes, remark)
+        values = usable(series.values)
+        volumes = (to_voxels @ values[SKIPPED:NEEDED].T).T.reshape(KEPT, side, side, side)
+        constant = not np.ptp(values, axis=0).all()
+        return Scan(volumes, "Kept, although a region has no signal" * constant)
 
-    return paint
+    return fill

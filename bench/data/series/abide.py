@@ -10,11 +10,11 @@ from bench.data.fmri.atlas import read_atlas
 from bench.data.fmri.cache import read_scans
 from bench.data.fmri.pcp import BASE_URL, CREDIT, Archive, Source, fetch
 from bench.data.fmri.phenotypes import cache_name, select_subjects
-from bench.data.fmri.series import read_series
 from bench.data.series.checks import Recording, agreed
 from bench.data.series.dataset import Use, series_dataset
 from bench.data.series.pack import VERSION, Cohort, open_packed, pack_once
 from bench.data.series.places import coordinates
+from bench.data.series.text import read_matrix
 from bench.data.series.window import windowed
 from bench.errors import InputError
 from bench.options import check_choice
@@ -79,8 +79,8 @@ def _try_to_fetch(volume: Source) -> None:
 
 def _read(files: list[Path], volume: Path) -> Cohort:
     def read(row: int) -> Recording:
-        series = read_series(files[row])
-        return Recording(series.values.astype("float32"), tuple(map(str, series.regions)))
+        matrix = read_matrix(files[row])
+        return Recording(matrix.values.astype("float32"), matrix.column_names)
 
     recordings = agreed(files, read_scans(files, read))
     regions = coordinates(read_atlas(volume), recordings[0]) if volume.exists() else None

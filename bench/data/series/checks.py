@@ -31,14 +31,16 @@ def agreed(files: Sequence[Path], recordings: Sequence[Recording]) -> list[Recor
     count = Counter(each.values.shape[1] for each in recordings).most_common(1)[0][0]
     headers = Counter(each.names for each in recordings if each.names and len(each.names) == count)
     names = headers.most_common(1)[0][0] if headers else None
-    sound, faults = [], {}
+    good, faults = [], {}
     for row, recording in enumerate(recordings):
         try:
-            sound.append(Recording(_usable(_in_order(recording, count, names)), names))
+            with np.errstate(over="ignore"):
+                values = _in_order(recording, count, names).astype(np.float32)
+            good.append(Recording(usable(values), names))
         except InputError as fault:
             faults[row] = str(fault)
     refuse(files, faults)
-    return sound
+    return good
 
 
 def _in_order(recording: Recording, count: int, names: tuple[str, ...] | None) -> np.ndarray:
@@ -56,7 +58,8 @@ def _in_order(recording: Recording, count: int, names: tuple[str, ...] | None) -
     return recording.values[:, [own.index(name) for name in names]]
 
 
-def _usable(values: np.ndarray) -> np.ndarray:
+def usable(values: np.ndarray) -> np.ndarray:
+    """`values`, with 0 in each region that is missing throughout. It is changed in place."""
     frames, regions = values.shape
     if frames < FEWEST_FRAMES:
         raise InputError(
@@ -64,8 +67,6 @@ def _usable(values: np.ndarray) -> np.ndarray:
         )
     if not 2 <= regions <= MOST_REGIONS:
         raise InputError(f"has {counted(regions, 'region')}, and must have 2 to {MOST_REGIONS:,}")
-    with np.errstate(over="ignore"):
-        values = values.astype(np.float32)
     values[:, np.isnan(values).all(axis=0)] = 0
     if len(gaps := np.argwhere(~np.isfinite(values))):
         frame, region = gaps[0] + 1

@@ -68,7 +68,7 @@ def _rows(text: str) -> list[Row]:
     for number, line in lines:
         line = line.strip() if separator == " " else line
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        rows.append((number, [cell.strip() for cell in cells] or [""]))
+        rows.append((number, list(map(str.strip, cells)) or [""]))
     filled = [index for index, (_, cells) in enumerate(rows) if any(cells)] or [0]
     return rows[filled[0] : filled[-1] + 1]
 
@@ -84,7 +84,10 @@ def _matrix(rows: list[Row]) -> Matrix:
     width = mode(len(cells) for _, cells in body)
     for number, cells in body:
         if len(cells) != width:
-            raise InputError(f"has {len(cells)} values in line {number}, and {width} in most lines")
+            cut = "is truncated: it " * (number == body[-1][0] and len(cells) < width)
+            raise InputError(
+                f"{cut}has {len(cells)} values in line {number}, and {width} in most lines"
+            )
     table = np.array([cells for _, cells in body], dtype=object)
     # A title has no name for each column, and a line of units has few distinct ones.
     headers = [_header(cells, width) for cells in reversed(above)]

@@ -14,8 +14,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torchmetrics.functional.classification import binary_accuracy
 
 from bench import progress
+from bench.errors import Diverged
 from bench.models.training.device import seed_generators
-from bench.models.training.errors import Diverged
 from bench.models.training.recipe import Read, Recipe, Samples, batches
 from bench.models.training.replay import Step, recorded
 from bench.plateau import LEAST_FALL, guessing_loss

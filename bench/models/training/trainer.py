@@ -16,8 +16,8 @@ from pytorch_lightning.callbacks import Checkpoint
 from pytorch_lightning.plugins.environments import LightningEnvironment
 from pytorch_lightning.strategies import SingleDeviceStrategy
 
+from bench.errors import Diverged
 from bench.files import atomic
-from bench.models.training.errors import Diverged
 from bench.models.training.machine import keep_freed_memory
 from bench.models.training.recipe import Backend, Read, Recipe, Samples
 from bench.models.training.task import Inference, Training, Weights, loss_and_accuracy

@@ -1,5 +1,5 @@
 """Transfer learning: an ImageNet network under a new softmax layer."""
 
-from bench.models.training.errors import Diverged
+from bench.errors import Diverged
 
 __all__ = ["Diverged"]

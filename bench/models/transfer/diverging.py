@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from bench.models.training.errors import Diverged
+from bench.errors import Diverged
 from bench.models.transfer.classifier import TransferClassifier
 
 

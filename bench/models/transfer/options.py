@@ -1,4 +1,4 @@
-"""The names of the choices, in the order of the GTO paper's Table 4. Importing it is cheap."""
+"""The names of the choices, in the order of the GTO paper's Table 4."""
 
 # Each name's architecture and ImageNet weights in timm.
 TIMM_MODELS = {

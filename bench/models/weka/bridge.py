@@ -10,6 +10,10 @@ from bench.errors import InputError
 from bench.models.weka.jvm import JavaError, interruptibly, require_java
 from bench.models.weka.names import full_name
 
+_BYTES_A_ROW = 52  # its class, two objects' headers, its weight and the references
+_LASTING_SHARE = 3 / 4  # The rest of the heap holds only new objects.
+_REMEDY = "Set a larger one with, for example, _JAVA_OPTIONS=-Xmx8g."
+
 
 class Model:
     """A WEKA classifier for numeric columns and a nominal class.
@@ -52,9 +56,15 @@ class Model:
 
     def instances(self, X: np.ndarray, codes: np.ndarray) -> Any:
         """The rows as a WEKA data set. NaN is WEKA's own mark for a missing value."""
-        from jpype import JArray, JClass
+        from jpype import JArray, JClass, JDouble
         from weka.core.dataset import Instances
 
+        needed = len(X) * (8 * X.shape[1] + _BYTES_A_ROW) / 2**20
+        if needed > _LASTING_SHARE * _heap():
+            raise JavaError(
+                f"A table of {len(X):,} rows and {X.shape[1]:,} columns takes {needed:,.0f} MiB in "
+                f"WEKA, too much for Java's heap of {_heap():,.0f} MiB. {_REMEDY}"
+            )
         attribute, java_list = JClass("weka.core.Attribute"), JClass("java.util.ArrayList")
         target = "class"
         while target in self.columns:
@@ -64,8 +74,14 @@ class Model:
         data = JClass("weka.core.Instances")("data", java_list(attributes), len(X))
         data.setClassIndex(len(self.columns))
         add, instance = data.add, JClass("weka.core.DenseInstance")
-        for row in JArray.of(np.ascontiguousarray(np.column_stack([X, codes]), dtype=np.float64)):
-            add(instance(1.0, row))
+        # Row by row: `JArray.of` goes on when the heap is full, collecting garbage for every row.
+        numbers = JArray(JDouble)
+        try:
+            for row in np.ascontiguousarray(np.column_stack([X, codes]), dtype=np.float64):
+                add(instance(1.0, numbers(row)))
+        except BaseException:
+            del data, add  # The traceback would keep the rows in Java's heap.
+            raise
         return Instances(data)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -90,13 +106,12 @@ class Model:
 
         # A full heap leaves no room to look these up.
         heap_full = JClass("java.lang.OutOfMemoryError")
-        heap = JClass("java.lang.Runtime").getRuntime().maxMemory() / 2**20
+        heap = _heap()
         try:
             yield
         except heap_full:
             raise JavaError(
-                f"{self.name} ran out of Java's heap of {heap:,.0f} MiB. Set a larger one with, "
-                "for example, _JAVA_OPTIONS=-Xmx8g."
+                f"{self.name} ran out of Java's heap of {heap:,.0f} MiB. {_REMEDY}"
             ) from None
         except (JClass("java.lang.RuntimeException"), JClass("java.lang.Error")) as error:
             raise JavaError(f"{self.name} failed: {error.toString()}") from None
@@ -104,6 +119,13 @@ class Model:
             # A checked exception is how WEKA objects to the data or to an option's value.
             cause = str(error.getMessage()).removeprefix(f"{self.name}: ")
             raise InputError(f"{self.name} refused to run: {cause}") from None
+
+
+def _heap() -> float:
+    """The most that it can hold, in MiB."""
+    from jpype import JClass
+
+    return JClass("java.lang.Runtime").getRuntime().maxMemory() / 2**20
 
 
 def _configured(name: str, options: str | Sequence[object]) -> Any:

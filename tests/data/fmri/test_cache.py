@@ -71,6 +71,16 @@ def test_a_changed_file_renews_it_and_the_old_one_goes(root):
     assert len(list(root.glob("cache/*.npy"))) == 1
 
 
+def test_a_file_rewritten_with_the_same_size_and_date_renews_it(root):
+    load(root)
+    before = (root / "2.txt").stat()
+    (root / "2.txt").write_text("7")
+    os.utime(root / "2.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (root / "2.txt").stat().st_size == before.st_size
+    assert load(root) == ([1, 7, 3], True)
+    assert load(root) == ([1, 7, 3], False)
+
+
 def test_a_changed_preparation_renews_it(root, monkeypatch):
     load(root)
     monkeypatch.setattr(cache, "VERSION", cache.VERSION + 1)

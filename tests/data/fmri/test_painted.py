@@ -10,7 +10,6 @@ from nilearn.image import resample_img
 
 from bench.data.fmri.grid import MNI_3MM
 from bench.data.fmri.painted import load_painted
-from bench.data.fmri.series import read_series
 from bench.errors import InputError
 from tests.data.fmri.made import PHENOTYPES, by_nilearn
 
@@ -84,16 +83,17 @@ def test_a_damaged_atlas_is_named(downloaded, offline):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("change", "cause"),
     [
-        ("", "line of region numbers"),
-        ("1 2\n3 4\n", "line of region numbers"),
-        ("#1 #2 #3\n1 2\n3 4\n", "names 3 regions and has 2 columns"),
-        ("#1 #2\n1 nan\n3 4\n", "NaN"),
-        ("#1 #2\n1 2\n1 2\n", "constant in every region"),
+        (lambda lines: [], "is empty"),
+        (lambda lines: lines[1:], "does not list the atlas's 200 regions"),
+        (lambda lines: [lines[0] + "\t#201", *lines[1:]], "does not list the atlas's 200 regions"),
+        (lambda lines: [*lines, "\t".join(["nan"] + ["1"] * 199)], "1 missing or infinite value"),
+        (lambda lines: [lines[0], *[lines[1]] * 80], "constant in every region"),
     ],
 )
-def test_read_series_names_the_cause(tmp_path, text, cause):
-    (tmp_path / "a.1D").write_text(text)
+def test_a_bad_series_is_refused_with_its_cause(downloaded, offline, change, cause):
+    file = downloaded[0] / FOLDER / f"{IDS[0]}_rois_cc200.1D"
+    file.write_text("\n".join(change(file.read_text().splitlines())))
     with pytest.raises(InputError, match=cause):
-        read_series(tmp_path / "a.1D")
+        load_painted(downloaded[0], side=4)

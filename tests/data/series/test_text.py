@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.data.fmri.series import read_series
 from bench.data.series.text import read_matrix
 from bench.errors import InputError
 from tests.data.series.made import slow_series
@@ -65,7 +64,9 @@ def test_abides_own_files(real_files):
     for file in files:
         matrix = read_matrix(file)
         np.testing.assert_array_equal(matrix.values, np.loadtxt(file))
-        assert matrix.column_names == tuple(map(str, read_series(file).regions))
+        assert matrix.column_names == tuple(
+            file.read_text().split("\n")[0].replace("#", "").split()
+        )
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from sklearn.model_selection import cross_val_score
 
 from bench.core.rows import RowView
 from bench.data.images.digits import load_digits
-from bench.errors import InputError
-from bench.models.transfer import Diverged, fitting
+from bench.errors import Diverged, InputError
+from bench.models.transfer import fitting
 from bench.models.transfer.classifier import TransferClassifier
 from bench.models.transfer.options import BACKBONES
 from bench.models.transfer.weights import pretrained

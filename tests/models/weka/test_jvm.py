@@ -184,3 +184,25 @@ def test_a_model_past_the_heap_fails_and_leaves_room_for_the_next():
     )
     assert "ran out of Java's heap" in printed[0] and "-Xmx" in printed[0]
     assert printed[1:] == ["None", "PS MarkSweep True"]
+
+
+def test_a_table_past_the_heap_fails_at_once_and_leaves_room_for_the_next():
+    printed = run(
+        """
+        import numpy as np
+        from bench.models.weka import bridge, jvm
+        jvm._OPTIONS += ("-Xmx24m",)
+
+        def table(rows):
+            return WekaClassifier("ZeroR").fit(np.zeros((rows, 50)), np.arange(rows) % 2)
+
+        print(failure(lambda: table(100_000)))
+        bridge._LASTING_SHARE = 100  # as when something else has taken the room
+        try:
+            table(100_000)
+        except Exception as error:
+            print(error, failure(lambda: table(10_000)), sep="\\n")
+        """
+    )
+    assert "100,000 rows and 50 columns takes 43 MiB" in printed[0] and "-Xmx" in printed[0]
+    assert "ran out of Java's heap" in printed[1] and printed[2] == "None"
