@@ -10,6 +10,8 @@ from lightgbm import LGBMClassifier
 class LightGBMClassifier(LGBMClassifier):
     """`LGBMClassifier`, which itself refuses names such as "Age [years]" or "Q1: eye contact"."""
 
+    takes = ("table",)
+
     def fit(self, X: Any, y: Any, **options: Any) -> "LightGBMClassifier":
         return super().fit(_numbered(X), y, **options)
 

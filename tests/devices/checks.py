@@ -23,6 +23,7 @@ from tests.models.cnng.plain import PlainCNNG, output_and_gradients, worst_relat
 from tests.models.cnng.test_classifier import Killed, watched_fit
 from tests.models.cnng.test_network import STACKS, network
 from tests.models.connectome_networks.test_classifiers import cohort
+from tests.models.pytorch.written import Manual, Weighted
 
 DEVICE = os.environ["BENCH_TEST_DEVICE"]
 if DEVICE == "simulated":
@@ -57,6 +58,8 @@ NETWORKS = {
     "gat": (GATClassifier(batch_size=4, learning_rate=1e-2), SERIES),
     "diagnet": (DiagNetClassifier(tuning_epochs=1, learning_rate=1e-2), SERIES),
     "module": (TorchClassifier(small_module, batch_size=4, learning_rate=1e-2), TABLE),
+    "lightning": (TorchClassifier(Weighted, batch_size=4), TABLE),
+    "lightning_manual": (TorchClassifier(Manual, batch_size=4), TABLE),
     **{backbone: transfer(backbone) for backbone in BACKBONES},
     "augmented": transfer(augment=True, rotation=20, brightness=(0.8, 1.2), scaler="robust"),
 }
@@ -106,7 +109,9 @@ def test_a_resumed_fit_equals_an_uninterrupted_one(name, tmp_path):
     assert resumed.summary_ == model.summary_
 
 
-@pytest.mark.parametrize("name", ["gru", "gat", "diagnet", "module", "mobilenet_v3_small"])
+@pytest.mark.parametrize(
+    "name", ["gru", "gat", "diagnet", "module", "lightning", "mobilenet_v3_small"]
+)
 def test_a_fitted_classifier_can_be_taken_to_a_cpu(name):
     model, X, y = case(name)
     expected = model.fit(X, y).decision_function(X)
@@ -116,7 +121,7 @@ def test_a_fitted_classifier_can_be_taken_to_a_cpu(name):
     assert difference(pickle.loads(stored).decision_function(X), expected) < 0.05
 
 
-@pytest.mark.parametrize("name", ["gru", "gat", "module"])
+@pytest.mark.parametrize("name", ["gru", "gat", "module", "lightning"])
 def test_the_validation_part_picks_the_cpus_epoch(name):
     model, X, y = case(name, epochs=3)
     ours, reference = (
@@ -227,7 +232,7 @@ if IS_REAL:
         assert np.array_equal(model.fit(X, y).decision_function(X), replayed)
 
     @pytest.mark.parametrize("precision", ["16-mixed", "bf16-mixed"])
-    @pytest.mark.parametrize("name", ["gru", "gat", "diagnet", "module"])
+    @pytest.mark.parametrize("name", ["gru", "gat", "diagnet", "module", "lightning"])
     def test_half_precision_learns_as_float32_does(name, precision):
         model, X, y = case(name, epochs=30)
         half, full = (

@@ -112,7 +112,7 @@ UNROUTED = {
         LogisticRegression(),
     ),
     "selected by a model": lambda cv: make_pipeline(
-        SelectFromModel(LogisticRegressionCV(Cs=3, cv=cv)), LINE
+        SelectFromModel(LogisticRegressionCV(Cs=3, cv=cv), threshold="mean"), LINE
     ),
     "stacking's last": lambda cv: stack(cv, last=LogisticRegressionCV(Cs=3, cv=cv)),
     "AdaBoost in a search": lambda cv: search(cv, ADA, {"n_estimators": [1, 3]}),

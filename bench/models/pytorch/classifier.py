@@ -11,6 +11,7 @@ import torch
 from sklearn.utils.validation import check_is_fitted
 
 from bench.errors import InputError
+from bench.models.pytorch import lightning
 from bench.models.pytorch.inputs import Inputs
 from bench.models.pytorch.network import build
 from bench.models.training import trainer
@@ -21,14 +22,16 @@ from bench.options import check_whole
 
 # Three, so that a batch of logits cannot be mistaken for one sample's two.
 _TRIAL_ROWS = 3
+_USUAL_RATE = 1e-3
 
 
 class TorchClassifier(NetworkClassifier):
-    """Trains a module on cross-entropy.
+    """Trains a module on cross-entropy, or a LightningModule as it is written.
 
     The module is given float32 batches: (batch, columns) for a table, (batch, 3, height, width)
     from 0 to 1 for uint8 RGB images, and any other array in its own shape. It returns logits of
-    shape (batch,), (batch, 1) or (batch, 2).
+    shape (batch,), (batch, 1) or (batch, 2). A LightningModule's steps get `(inputs, labels)`,
+    with labels of 0 and 1 as int64.
 
     Parameters
     ----------
@@ -51,7 +54,7 @@ class TorchClassifier(NetworkClassifier):
         module: Callable[..., torch.nn.Module],
         epochs: int = 20,
         batch_size: int = 32,
-        learning_rate: float = 1e-3,
+        learning_rate: float = _USUAL_RATE,
         optimizer: Callable[..., torch.optim.Optimizer] | None = None,
         patience: int | None = None,
         precision: str = "32-true",
@@ -98,7 +101,8 @@ class TorchClassifier(NetworkClassifier):
             trial = inputs[0].read(np.arange(_TRIAL_ROWS) % len(inputs[0]))
             self.network_ = build(self.module, trial)
             data = [*(part.sums for part in inputs), *(part.labels for part in parts)]
-            self.summary_ = trainer.fit(
+            own = self._own_training(self.network_.module)
+            self.summary_ = (lightning.fit if own else trainer.fit)(
                 self.network_,
                 parts[0],
                 parts[1] if X_val is not None else None,
@@ -128,6 +132,16 @@ class TorchClassifier(NetworkClassifier):
         for name in ("epochs", "batch_size", *["patience"] * (self.patience is not None)):
             check_whole(name, getattr(self, name))
 
+    def _own_training(self, module: torch.nn.Module) -> bool:
+        configures = lightning.defines(module, "configure_optimizers")
+        if configures and (self.optimizer is not None or self.learning_rate != _USUAL_RATE):
+            raise InputError(
+                f"{type(module).__name__} has its own configure_optimizers, so optimizer and "
+                "learning_rate would have no effect. Pass the rate to the module, as in "
+                "model.module.lr=0.01 or functools.partial(Net, lr=0.01)."
+            )
+        return lightning.package_of(module) is not None
+
     def _like_the_first(self, X: Any) -> Inputs:
         inputs = Inputs(X)
         if inputs.shape != self.input_shape_:
@@ -140,6 +154,7 @@ class TorchClassifier(NetworkClassifier):
         """Named by what `module` and `optimizer` built: a function's repr holds its address."""
         parameters = list(self.network_.parameters())
         built = copy(self)
-        built.set_params(module=repr(self.network_), optimizer=repr(optimizer(parameters)))
+        module = repr(self.network_) + lightning.training_described(self.network_.module)
+        built.set_params(module=module, optimizer=repr(optimizer(parameters)))
         weights = [parameter.detach().float().numpy() for parameter in parameters]
         return built._checkpoint(folder, seed, *data, *weights)

@@ -7,20 +7,26 @@ from collections.abc import Callable
 import torch
 
 from bench.errors import InputError
+from bench.models.pytorch.lightning import defines, modes_kept
 
 _RESHAPING = ("View", "Squeeze", "Unsqueeze", "Select", "Reshape")
 
 
 class OneLogit(torch.nn.Module):
-    """The second class's logit, of shape (batch,), from a module that gives one or two."""
+    """The second class's logit, of shape (batch,), from a module that gives one or two.
 
-    def __init__(self, module: torch.nn.Module) -> None:
+    With `probabilities`, the module gives those instead.
+    """
+
+    def __init__(self, module: torch.nn.Module, probabilities: bool = False) -> None:
         super().__init__()
-        self.module = module
+        self.module, self.probabilities = module, probabilities
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        logits = self.module(inputs).reshape(len(inputs), -1)
-        return logits[:, 0] if logits.shape[1] == 1 else logits[:, 1] - logits[:, 0]
+        output = self.module(inputs).reshape(len(inputs), -1)
+        if self.probabilities:
+            return output[:, -1].float().logit(1e-7)
+        return output[:, 0] if output.shape[1] == 1 else output[:, 1] - output[:, 0]
 
 
 def build(make: Callable[..., torch.nn.Module], batch: torch.Tensor) -> OneLogit:
@@ -37,18 +43,23 @@ def build(make: Callable[..., torch.nn.Module], batch: torch.Tensor) -> OneLogit
     if not isinstance(made, torch.nn.Module):
         raise InputError(f"module built a {type(made).__name__}, and not a torch.nn.Module.")
     # A function may hand out the same layers twice, and one split would then train the next.
-    module = copy.deepcopy(made).cpu().eval()
+    module = copy.deepcopy(made).cpu()
     try:
-        output = module(batch)
+        with modes_kept(module):
+            output = module.eval()(batch)
+    except NotImplementedError as error:
+        raise InputError(f"The module needs a forward that returns logits: {error}") from error
     except RuntimeError as error:
         raise InputError(
             f"The module cannot take a batch of shape {tuple(batch.shape)}: {error}"
         ) from error
-    _require_logits(output, len(batch))
-    return OneLogit(module).train()
+    probabilities = _gives_probabilities(output, len(batch))
+    if probabilities and not defines(module, "training_step"):
+        raise InputError("The module must return logits. Remove its last sigmoid or softmax.")
+    return OneLogit(module, probabilities)
 
 
-def _require_logits(output: object, n: int) -> None:
+def _gives_probabilities(output: object, n: int) -> bool:
     if not isinstance(output, torch.Tensor) or output.shape not in ((n,), (n, 1), (n, 2)):
         found = tuple(output.shape) if isinstance(output, torch.Tensor) else type(output).__name__
         raise InputError(
@@ -58,5 +69,4 @@ def _require_logits(output: object, n: int) -> None:
     last = output.grad_fn
     while last is not None and last.name().startswith(_RESHAPING):
         last = last.next_functions[0][0]
-    if last is not None and last.name().startswith(("Sigmoid", "Softmax")):
-        raise InputError("The module must return logits. Remove its last sigmoid or softmax.")
+    return last is not None and last.name().startswith(("Sigmoid", "Softmax"))

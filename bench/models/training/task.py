@@ -53,27 +53,21 @@ class Inference(_Task):
         return self.network(self.placed(self.read(self.batches[number])))
 
 
-class Training(_Task):
-    """Keeps the weights of the epoch with the lowest validation loss, or else of the last.
+class Epochs:
+    """The learning curves of a fit, the weights to keep, and when to stop.
 
+    It keeps the weights of the epoch with the lowest validation loss, or else of the last.
     Whatever the objective, `history` holds the cross-entropy, so that all networks' curves compare.
     """
 
     def __init__(
         self, network: torch.nn.Module, samples: Samples, validation: Samples | None, recipe: Recipe
     ) -> None:
-        super().__init__(network)
-        self.samples, self.validation, self.recipe = samples, validation, recipe
-        self.batches = batches(np.arange(len(samples.labels)), recipe.batch_size)
-        self.validation_batches = (
-            []
-            if validation is None
-            else batches(np.arange(len(validation.labels)), recipe.inference_batch_size)
-        )
+        self.network, self.recipe = network, recipe
+        self.samples, self.validation = samples, validation
         self.history: list[dict[str, float]] = []
         self.best_weights: Weights = {}
         self.epoch_weights: list[Weights] = []
-        self.step: Step | None = None
 
     @property
     def first_learning_epoch(self) -> int | None:
@@ -86,7 +80,8 @@ class Training(_Task):
         if self.validation is None:
             return len(self.history)
         first = (self.recipe.after_plateau and self.first_learning_epoch) or 1
-        return int(min(self.history[first - 1 :], key=lambda epoch: epoch["val_loss"])["epoch"])
+        best = min(self.history[first - 1 :], key=lambda e: e.get("own_val_loss", e["val_loss"]))
+        return int(best["epoch"])
 
     @property
     def finished(self) -> bool:
@@ -94,6 +89,69 @@ class Training(_Task):
         if patience and first and done - max(first, self.best_epoch) >= patience:
             return True
         return done >= self.recipe.epochs
+
+    def begin(self, device: torch.device) -> np.ndarray:
+        """Seed the next epoch, and return the order of its samples."""
+        # Seeded afresh, so that a resumed fit draws what an uninterrupted one does.
+        random = np.random.default_rng([self.recipe.seed, len(self.history)])
+        seed_generators(int(random.integers(2**63)), device)
+        return random.permutation(len(self.samples.labels))
+
+    def report(self, share: float) -> None:
+        progress.report((len(self.history) + share) / self.recipe.epochs)
+
+    def end(
+        self,
+        rows: np.ndarray,
+        train_logits: list[torch.Tensor],
+        validation_logits: list[torch.Tensor],
+        losses: list[float],
+        **more: float,
+    ) -> None:
+        """Record an epoch from the logits of the training `rows`, and of all validation samples."""
+        epoch: dict[str, float] = {"epoch": len(self.history) + 1, **more}
+        epoch["train_loss"], epoch["train_accuracy"] = loss_and_accuracy(
+            torch.cat(train_logits), self.samples.labels[rows]
+        )
+        if self.validation is not None:
+            epoch["val_loss"], epoch["val_accuracy"] = loss_and_accuracy(
+                torch.cat(validation_logits), self.validation.labels
+            )
+        if not all(map(math.isfinite, [*epoch.values(), *losses])):
+            raise Diverged(f"Training diverged in epoch {len(self.history) + 1}.")
+        self.history.append(epoch)
+        if self.recipe.keeps_epochs:
+            self.epoch_weights.append(self._copy_of_weights())
+        if self.validation is None:  # no copy, since every later epoch replaces this one
+            self.best_weights = self.network.state_dict()
+        elif self.best_epoch == len(self.history):
+            self.best_weights = self._copy_of_weights()
+
+    def save(self, checkpoint: dict[str, Any]) -> None:
+        checkpoint.update({name: getattr(self, name) for name in _CHECKPOINTED})
+
+    def load(self, checkpoint: dict[str, Any]) -> None:
+        for name in _CHECKPOINTED:
+            setattr(self, name, checkpoint[name])
+
+    def _copy_of_weights(self) -> Weights:
+        return move_data_to_device(copy.deepcopy(self.network.state_dict()), "cpu")
+
+
+class Training(_Task):
+    """Trains a plain network by its recipe."""
+
+    def __init__(self, epochs: Epochs) -> None:
+        super().__init__(epochs.network)
+        self.epochs, self.recipe = epochs, epochs.recipe
+        self.samples, self.validation = epochs.samples, epochs.validation
+        self.batches = batches(np.arange(len(self.samples.labels)), self.recipe.batch_size)
+        self.validation_batches = (
+            []
+            if self.validation is None
+            else batches(np.arange(len(self.validation.labels)), self.recipe.inference_batch_size)
+        )
+        self.step: Step | None = None
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return self.recipe.optimizer([p for p in self.parameters() if p.requires_grad])
@@ -107,10 +165,7 @@ class Training(_Task):
                 self.step = recorded(self.recipe.objective, self.network, *map(self.placed, batch))
 
     def on_train_epoch_start(self) -> None:
-        # Seeded afresh, so that a resumed fit draws what an uninterrupted one does.
-        random = np.random.default_rng([self.recipe.seed, len(self.history)])
-        seed_generators(int(random.integers(2**63)), self.device)
-        self.order = random.permutation(len(self.samples.labels))
+        self.order = self.epochs.begin(self.device)
         self.inputs = self._inputs()
         labels = self.placed(torch.tensor(self.samples.labels[self.order]))
         self.labels = labels.split([len(batch) for batch in self.batches])
@@ -124,7 +179,7 @@ class Training(_Task):
         # Read when the epoch ends, so that no step waits for the device.
         self.losses.append(loss.detach().clone())
         self.train_logits.append(logits.detach().clone())
-        progress.report((len(self.history) + number / len(self.batches)) / self.recipe.epochs)
+        self.epochs.report(number / len(self.batches))
         return loss
 
     def validation_step(self, number: int) -> None:
@@ -133,34 +188,12 @@ class Training(_Task):
         self.validation_logits.append(self.network(inputs))
 
     def on_train_epoch_end(self) -> None:
-        epoch: dict[str, float] = {"epoch": len(self.history) + 1}
-        epoch["train_loss"], epoch["train_accuracy"] = loss_and_accuracy(
-            torch.cat(self.train_logits), self.samples.labels[self.order]
-        )
-        if self.validation is not None:
-            epoch["val_loss"], epoch["val_accuracy"] = loss_and_accuracy(
-                torch.cat(self.validation_logits), self.validation.labels
-            )
-        if not all(map(math.isfinite, [*epoch.values(), *torch.stack(self.losses).tolist()])):
-            raise Diverged(f"Training diverged in epoch {len(self.history) + 1}.")
-        self.history.append(epoch)
-        if self.recipe.keeps_epochs:
-            self.epoch_weights.append(self._copy_of_weights())
-        if self.validation is None:  # no copy, since every later epoch replaces this one
-            self.best_weights = self.network.state_dict()
-        elif self.best_epoch == len(self.history):
-            self.best_weights = self._copy_of_weights()
-        self.trainer.should_stop = self.finished
+        losses = torch.stack(self.losses).tolist()
+        self.epochs.end(self.order, self.train_logits, self.validation_logits, losses)
+        self.trainer.should_stop = self.epochs.finished
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint.update({name: getattr(self, name) for name in _CHECKPOINTED})
-
-    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        for name in _CHECKPOINTED:
-            setattr(self, name, checkpoint[name])
-
-    def _copy_of_weights(self) -> Weights:
-        return move_data_to_device(copy.deepcopy(self.network.state_dict()), "cpu")
+        self.epochs.save(checkpoint)
 
     def _inputs(self) -> Iterator[torch.Tensor]:
         recipe = self.recipe

@@ -6,21 +6,22 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
+import pytorch_lightning
 import torch
 from pytorch_lightning import LightningModule, Trainer
 from pytorch_lightning.callbacks import Checkpoint
-from pytorch_lightning.plugins.environments import LightningEnvironment
-from pytorch_lightning.strategies import SingleDeviceStrategy
 
 from bench.errors import Diverged
 from bench.files import atomic
 from bench.models.training.machine import keep_freed_memory
 from bench.models.training.recipe import Backend, Read, Recipe, Samples
-from bench.models.training.task import Inference, Training, Weights, loss_and_accuracy
+from bench.models.training.task import Epochs, Inference, Training, Weights, loss_and_accuracy
 
 
 @dataclass(frozen=True)
@@ -41,34 +42,45 @@ def fit(
     checkpoint: Path | None,
 ) -> Fit:
     """Train to the end, from `checkpoint` if it exists, and leave the best weights in place."""
-    n = len(samples.labels)
-    rows = np.linspace(0, n - 1, min(n, recipe.initial_loss_samples)).astype(int)
-    untrained = outputs(network, samples.read, rows, backend, recipe.inference_batch_size)
-    task = Training(network, samples, validation, recipe)
+    epochs = Epochs(network, samples, validation, recipe)
+    initial = initial_loss(epochs, backend)
     resume = checkpoint if checkpoint is not None and checkpoint.exists() else None
     if resume is not None:
-        task.on_load_checkpoint(torch.load(resume, map_location="cpu", weights_only=True))
-    if not task.finished:
-        with _trainer(
+        epochs.load(torch.load(resume, map_location="cpu", weights_only=True))
+    if not epochs.finished:
+        task = Training(epochs)
+        with quiet_trainer(
             backend,
             max_epochs=recipe.epochs,
             callbacks=[] if checkpoint is None else [_EpochCheckpoint(checkpoint)],
             enable_checkpointing=checkpoint is not None,
             limit_val_batches=0 if validation is None else None,
-            num_sanity_val_steps=0,
         ) as trainer:
             steps, validation_steps = range(len(task.batches)), range(len(task.validation_batches))
             trainer.fit(
                 task.train(), steps, validation_steps or None, ckpt_path=resume, weights_only=True
             )
-    network.load_state_dict(task.best_weights)
+    return concluded(epochs, initial, backend)
+
+
+def initial_loss(epochs: Epochs, backend: Backend) -> float:
+    samples, recipe = epochs.samples, epochs.recipe
+    n = len(samples.labels)
+    rows = np.linspace(0, n - 1, min(n, recipe.initial_loss_samples)).astype(int)
+    untrained = outputs(epochs.network, samples.read, rows, backend, recipe.inference_batch_size)
+    return loss_and_accuracy(untrained, samples.labels[rows])[0]
+
+
+def concluded(epochs: Epochs, initial: float, backend: Backend) -> Fit:
+    """Put the best weights in place."""
+    epochs.network.load_state_dict(epochs.best_weights)
     summary = {
-        "history": task.history,
-        "initial_loss": loss_and_accuracy(untrained, samples.labels[rows])[0],
-        "best_epoch": task.best_epoch,
+        "history": epochs.history,
+        "initial_loss": initial,
+        "best_epoch": epochs.best_epoch,
         "precision": backend.precision,
     }
-    return Fit(summary, task.epoch_weights)
+    return Fit(summary, epochs.epoch_weights)
 
 
 def outputs(
@@ -76,7 +88,7 @@ def outputs(
 ) -> torch.Tensor:
     """What the network gives for `rows` in inference mode, on the CPU."""
     task = Inference(network, read, rows, batch_size)
-    with _trainer(backend, enable_checkpointing=False, inference_mode=False) as trainer:
+    with quiet_trainer(backend, enable_checkpointing=False, inference_mode=False) as trainer:
         return torch.cat(trainer.predict(task, range(len(task.batches))))
 
 
@@ -100,25 +112,30 @@ class _EpochCheckpoint(Checkpoint):
 
 
 @contextmanager
-def _trainer(backend: Backend, **options: Any) -> Iterator[Trainer]:
+def quiet_trainer(
+    backend: Backend, lightning: ModuleType = pytorch_lightning, **options: Any
+) -> Iterator[Trainer]:
+    """`lightning` is that package or `lightning.pytorch`. Each trains only its own modules."""
+    environments = import_module(f"{lightning.__name__}.plugins.environments")
     keep_freed_memory()
-    logging.getLogger("pytorch_lightning").setLevel(logging.ERROR)
+    logging.getLogger(lightning.__name__).setLevel(logging.ERROR)
     on_interrupt = signal.getsignal(signal.SIGINT)
     with (
         warnings.catch_warnings(),
         torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=True),
     ):
-        warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
-        trainer = Trainer(
+        warnings.filterwarnings("ignore", module="pytorch_lightning|lightning")
+        trainer = lightning.Trainer(
             accelerator=backend.device.type,
-            strategy=SingleDeviceStrategy(backend.device),
+            strategy=lightning.strategies.SingleDeviceStrategy(backend.device),
             devices=1,
             precision=backend.precision,
             logger=False,
+            num_sanity_val_steps=0,
             enable_progress_bar=False,
             enable_model_summary=False,
             # A fit is one process, also inside a cluster job.
-            plugins=[LightningEnvironment()],
+            plugins=[environments.LightningEnvironment()],
             **options,
         )
         # Lightning would end by resetting every signal to what Python last knew of it. That
