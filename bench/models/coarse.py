@@ -17,6 +17,8 @@ class CoarseTable(TransformerMixin, BaseEstimator):
     their standard deviations.
     """
 
+    takes = ("images", "scans")
+
     def __init__(self, side: int = 8) -> None:
         self.side = side
 

@@ -24,6 +24,7 @@ from bench.seeding import seed_from, seeded
 class MaskSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
     """Keeps the columns that a subclass chooses, and finds the best grid point for them."""
 
+    takes = ("table",)
     estimator: BaseEstimator
     param_grid: Any
     cv: Any

@@ -41,6 +41,8 @@ class GTOHyperparameterSearch(MetaEstimatorMixin, TransformerMixin, BaseEstimato
     summary_ : also holds every candidate, and the best score after each iteration.
     """
 
+    takes = ("images",)
+
     def __init__(
         self,
         estimator: BaseEstimator,

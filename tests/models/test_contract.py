@@ -62,7 +62,7 @@ def unfitted(name):
     config = {key: value for key, value in CONFIGS[name].items() if key not in QUICK}
     model = build(OmegaConf.create(config), **{k: QUICK[k] for k in QUICK if k in CONFIGS[name]})
     model.set_params(**{key: QUICK[key] for key in QUICK if key in model.get_params()})
-    return model, deepcopy(SAMPLES[getattr(model, "takes", ["table"])[0]])
+    return model, deepcopy(SAMPLES[model.takes[0]])
 
 
 @cache
@@ -96,7 +96,7 @@ def test_every_classifier_has_a_config():
 def test_it_is_a_scikit_learn_classifier_that_says_what_it_takes(name):
     model, X = unfitted(name)
     assert is_classifier(model)
-    assert list(getattr(model, "takes", [])) == CONFIGS[name].get("_takes_", [])
+    assert list(model.takes) == CONFIGS[name]["_takes_"]
     check_get_params_invariance(name, model)
     if name != "LightGBMClassifier":  # LightGBM's own constructor keeps further attributes.
         check_no_attributes_set_in_init(name, model)

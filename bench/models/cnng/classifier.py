@@ -51,6 +51,8 @@ class CNNGClassifier(NetworkClassifier):
     summary_ : the learning curves, the epoch kept and the resolved precision.
     """
 
+    takes = ("scans",)
+
     def __init__(
         self,
         epochs: int = 50,

@@ -33,6 +33,8 @@ class CorrelationEdges(TransformerMixin, BaseEstimator):
 class BestEdges(TransformerMixin, BaseEstimator):
     """Keeps the `k` columns with the highest F-score, or all where there are fewer."""
 
+    takes = ("table",)
+
     def __init__(self, k: int = 1000) -> None:
         self.k = k
 

@@ -49,6 +49,8 @@ class TorchClassifier(NetworkClassifier):
     summary_ : the learning curves, the epoch kept and the resolved precision.
     """
 
+    takes = ("table", "series", "scans", "images", "arrays")
+
     def __init__(
         self,
         module: Callable[..., torch.nn.Module],

@@ -54,6 +54,8 @@ class TransferClassifier(NetworkClassifier):
     summary_ : the learning curve, the resolved precision, and the weights' source and digest.
     """
 
+    takes = ("images",)
+
     def __init__(
         self,
         backbone: str = "mobilenet_v2",
