@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from lightgbm import LGBMClassifier
+from sklearn.utils import check_consistent_length
 
 
 class LightGBMClassifier(LGBMClassifier):
@@ -13,6 +14,7 @@ class LightGBMClassifier(LGBMClassifier):
     takes = ("table",)
 
     def fit(self, X: Any, y: Any, **options: Any) -> "LightGBMClassifier":
+        check_consistent_length(X, y)
         return super().fit(_numbered(X), y, **options)
 
     def predict_proba(self, X: Any, *arguments: Any, **options: Any) -> np.ndarray:

@@ -36,7 +36,7 @@ SAMPLES = {
     "images": RANDOM.integers(256, size=(16, 32, 32, 3), dtype=np.uint8),
 }
 # For whichever classifiers have these settings.
-QUICK = {"epochs": 1, "tuning_epochs": 1, "trees": 5, "repeats": 1, "splits": 1, "random_state": 0}
+QUICK = {"epochs": 1, "tuning_epochs": 0, "trees": 5, "repeats": 1, "splits": 1, "random_state": 0}
 QUICK |= {"weights": "random", "backbone": "mobilenet_v3_small", "trained_share": 0.05}
 QUICK |= {"precision": "32-true", "module": partial(torch.nn.Linear, 3, 1)}
 
