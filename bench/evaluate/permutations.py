@@ -12,8 +12,8 @@ from bench.evaluate.splits import Split, linked_units
 def permuted_labels(dataset: Dataset, splits: Sequence[Split], count: int, seed: int) -> np.ndarray:
     """`count` labelings for the `splits` of one repeat, shape (count, samples).
 
-    Labels move within a site and a test part. The splits were stratified on the true labels, and
-    this keeps them as well stratified for the permuted ones. Permuting across test parts would
+    Labels move within a site and a test set. The splits were stratified on the true labels, and
+    this keeps them as well stratified for the permuted ones. Permuting across test sets would
     handicap a model that reads the site, and its true score would then look significant.
     """
     labelings = np.empty((count, len(dataset)), dtype=np.int8)
@@ -27,7 +27,7 @@ def permuted_labels(dataset: Dataset, splits: Sequence[Split], count: int, seed:
 def _exchangeable(dataset: Dataset, splits: Sequence[Split]) -> list[np.ndarray]:
     """Sets of units that may swap labels, row for row, each of shape (units, rows of a unit).
 
-    A unit is a row, or all rows that a group or a copy links.
+    A unit is a row, or all rows that a group or a duplicate links.
     """
     n = len(dataset)
     sites = np.zeros(n) if dataset.sites is None else dataset.sites

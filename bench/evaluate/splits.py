@@ -19,7 +19,7 @@ class Split:
     Attributes
     ----------
     validation : lies inside `train`, and may be empty.
-    train : the rows outside `test`, less any that a group or a copy links to a left-out site.
+    train : the rows outside `test`, less any that a group or a duplicate links to a left-out site.
     site : the site that `test` is, where sites are left out in turn.
     """
 
@@ -59,7 +59,7 @@ def make_splits(dataset: Dataset, protocol: Protocol, seed: int) -> list[Split]:
 
 
 def linked_units(dataset: Dataset) -> np.ndarray | None:
-    """A number for each row, shared by rows that a group or a copy links."""
+    """A number for each row, shared by rows that a group or a duplicate links."""
     links = [link for link in (dataset.groups, dataset.copies) if link is not None]
     if not links:
         return None
@@ -76,7 +76,7 @@ def linked_units(dataset: Dataset) -> np.ndarray | None:
 def require_both_classes(dataset: Dataset, rows: np.ndarray, part: str) -> None:
     if len(np.unique(dataset.labels[rows])) < 2:
         raise InputError(
-            f"{dataset.name} has too few rows or groups of one class to split: a {part} part "
+            f"{dataset.name} has too few rows or groups of one class to split: a {part} set "
             f"would not hold both classes ({dataset.labels.sum()} of {len(dataset)} rows are "
             "positive). Use fewer folds, a larger share or more data."
         )
@@ -108,7 +108,7 @@ def _each_site(dataset: Dataset, units: np.ndarray) -> list[tuple[str | None, np
         if len(np.unique(dataset.labels[~linked])) < 2:
             raise InputError(
                 f"Site {name} of {dataset.name} cannot be left out: without it, and the rows of "
-                "its groups elsewhere, the training part would not hold both classes."
+                "its groups elsewhere, the training set would not hold both classes."
             )
     return [(name, dataset.sites == name) for name in names]
 
@@ -141,7 +141,7 @@ def _share(
 def _strata(labels: np.ndarray, sites: np.ndarray, smallest: int, most: int) -> np.ndarray:
     """The finest strata, `most` at most, that each have `smallest` members."""
     cells = 2 * sites + labels
-    # A cell too small to spread over the parts joins the largest of its class.
+    # A cell too small to spread over the sets joins the largest of its class.
     sizes = np.bincount(cells, minlength=2)
     largest = np.array([2 * sizes[label::2].argmax() + label for label in (0, 1)])
     for strata in (np.where(sizes[cells] < smallest, largest[labels], cells), labels):

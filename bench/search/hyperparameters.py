@@ -83,7 +83,7 @@ class GTOHyperparameterSearch(MetaEstimatorMixin, TransformerMixin, BaseEstimato
         if X_val is None or y_val is None:
             raise InputError(
                 "The search needs rows to score its candidates on: pass X_val and y_val, or use "
-                "a protocol with a validation part."
+                "a protocol with a validation set."
             )
         seed, pinned = seed_from(self.random_state), self._pinned()
         model = seeded(clone(self.estimator), seed)

@@ -60,7 +60,7 @@ def check_complete(path: Path, header: Header) -> None:
     size = header.offset(header.frames)
     with _opened(path) as stream:
         if not _is_plain(path):
-            # gzip ends with the uncompressed size, which spares a sound file the long way.
+            # gzip ends with the uncompressed size, which spares an intact file the long way.
             with path.open("rb") as compressed:
                 compressed.seek(-4, os.SEEK_END)
                 if int.from_bytes(compressed.read(), "little") == size % 2**32:

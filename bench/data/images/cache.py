@@ -18,7 +18,7 @@ from bench.errors import InputError
 from bench.files import atomic, file_sha256
 from bench.wording import counted
 
-VERSION = 1  # Raise it with any change to the pixels, to the copies, or to which files are refused.
+VERSION = 1  # Raise it with any change to the pixels, the duplicates, or which files are refused.
 MOST_BYTES = 250 * 10**6
 
 

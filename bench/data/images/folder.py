@@ -130,7 +130,7 @@ def _samples(images: list[Placed], rows: list[int]) -> list[int]:
 
 
 def _sets(index: Index, near_copies: bool) -> np.ndarray:
-    """A number for each row of the cache that its copies share."""
+    """A number for each row of the cache that its duplicates share."""
     _, first, inverse = np.unique(index.digests, return_index=True, return_inverse=True)
     links = [first[inverse], np.array(index.first_alike)] if near_copies else [first[inverse]]
     rows = np.arange(len(inverse))
@@ -166,4 +166,4 @@ def _notes(
             "data.subject_folders=true to keep them on one side of a split."
         )
     if not near_copies:
-        yield "Near-copies were not looked for: only images with equal pixels count as copies."
+        yield "Near-duplicates were not looked for: only images with equal pixels count."

@@ -140,7 +140,7 @@ class TorchClassifier(NetworkClassifier):
             raise InputError(
                 f"{type(module).__name__} has its own configure_optimizers, so optimizer and "
                 "learning_rate would have no effect. Pass the rate to the module, as in "
-                "model.module.lr=0.01 or functools.partial(Net, lr=0.01)."
+                "+model.module.lr=0.01 or functools.partial(Net, lr=0.01)."
             )
         return lightning.package_of(module) is not None
 

@@ -96,7 +96,7 @@ def test_any_column_and_class_names():
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("j48", "", "no classifier named 'j48'. Did you mean weka.classifiers.trees.J48"),
+        ("j48", "", "no classifier named 'j48'. Did you mean J48"),
         ("Evaluation", "", "no classifier named 'Evaluation'"),
         ("AbstractClassifier", "", "no classifier named"),
         ("java.lang.String", "", "no classifier named"),
