@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,9 +16,10 @@ from bench.console import console
 from bench.data.folders import check_room, writing_to
 from bench.data.progress import progress_bar
 from bench.errors import InputError
-from bench.files import write_text
+from bench.files import file_sha256, write_text
 from bench.paths import default_data_dir, user_path
 
+DIGESTS = ".digests"
 MOST_THREADS = 8
 # Read in batches of this many a thread, so that results cannot pile up before a slow disk.
 FILES_A_THREAD = 32
@@ -43,13 +45,9 @@ def study_name(folder: Path, *choices: object) -> str:
 def cache_path(
     folder: Path, settings: Sequence[object], files: Sequence[Path], also_reads: Sequence[Path]
 ) -> Path:
-    """A name that changes with `settings`, with any file's name, and whenever one is written.
-
-    A program can put a file's date back, but not the time of its last change (`st_ctime`).
-    """
-    states = [_state(name, file) for name, file in zip(short_names(files), files, strict=True)]
-    states += [_state(file.name, file) for file in also_reads]
-    key = json.dumps([*settings, states])
+    """A name that changes with `settings`, and with any file's name or content."""
+    names = [*short_names(files), *(file.name for file in also_reads)]
+    key = json.dumps([*settings, names, _contents(folder / DIGESTS, [*files, *also_reads])])
     return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.npy"
 
 
@@ -121,9 +119,31 @@ def threads() -> int:
     return min(usable or 1, MOST_THREADS)
 
 
-def _state(name: str, file: Path) -> tuple[object, ...]:
+def _contents(record: Path, files: Sequence[Path]) -> list[str | None]:
+    """Each file's digest. `record` spares reading those that have not been touched since."""
+    known: dict[str, str | None] = {}
+    with suppress(OSError, ValueError, TypeError):
+        known = dict(json.loads(record.read_bytes()))
+    states = [_state(file) for file in files]
+    new = {state: file for state, file in zip(states, files, strict=True) if state not in known}
+    if new:
+        with ThreadPoolExecutor(threads()) as pool:
+            known |= zip(new, pool.map(_content, new.values()), strict=True)
+        with suppress(OSError):  # A read-only folder still works, only slower.
+            write_text(record, json.dumps({state: known[state] for state in states}))
+    return [known[state] for state in states]
+
+
+def _state(file: Path) -> str:
+    """A program can put a file's date back, but not the time of its last change, `st_ctime`."""
     try:
         status = file.stat()
     except OSError:  # such as a broken link, which the reader will name
-        return (name,)
-    return name, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return ""
+    return str((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+def _content(file: Path) -> str | None:
+    with suppress(OSError):
+        return file_sha256(file).hex() if file.is_file() else None
+    return None

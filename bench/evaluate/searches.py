@@ -145,13 +145,13 @@ def _accept_groups(part: Any) -> None:
     if not hasattr(part, "get_params") or isinstance(part, _Passes | _Ignores):
         return
     if _is_router(part):
-        part.__class__ = _subclass(_Passes, type(part))
+        part.__class__ = _subclass(_Passes, part.__class__)
     elif not _takes_groups(part):
-        part.__class__ = _subclass(_Ignores, type(part))
+        part.__class__ = _subclass(_Ignores, part.__class__)
 
 
 @cache
-def _subclass(mixin: type, kind: type) -> type:
+def _subclass(mixin: type, kind: Any) -> type:
     return type(kind.__name__, (mixin, kind), {})
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from bench.data.fmri import cache
 from bench.errors import InputError
+from bench.files import file_sha256
 
 # Builds the cache of the files in argv[1], logs each read, and is killed at the file in argv[2].
 BUILDER = """
@@ -79,6 +80,17 @@ def test_a_file_rewritten_with_the_same_size_and_date_renews_it(root):
     assert (root / "2.txt").stat().st_size == before.st_size
     assert load(root) == ([1, 7, 3], True)
     assert load(root) == ([1, 7, 3], False)
+
+
+def test_only_a_touched_file_is_read_again_and_its_content_decides(root, monkeypatch):
+    load(root)
+    read = []
+    monkeypatch.setattr(
+        "bench.data.cache.file_sha256", lambda file: read.append(file.name) or file_sha256(file)
+    )
+    (root / "2.txt").chmod(0o444)
+    assert load(root) == load(root) == ([1, 2, 3], False)
+    assert read == ["2.txt"]
 
 
 def test_a_changed_preparation_renews_it(root, monkeypatch):
