@@ -1,6 +1,7 @@
 """What a table goes through, within each split, on its way to a model that takes only numbers."""
 
 import re
+from collections.abc import Hashable
 from typing import Any, Self
 
 import numpy as np
@@ -157,7 +158,7 @@ class _Levels:
     """The levels of one column in the training rows, sorted as text, with missing last."""
 
     def __init__(self, column: pd.Series) -> None:
-        counts = column.value_counts(sort=False)
+        counts = _hashable(column).value_counts(sort=False)
         counts = counts[counts > 0]
         counts = counts.iloc[np.argsort([str(level) for level in counts.index], kind="stable")]
         self.seen = pd.Index(counts.index.tolist(), dtype=object, tupleize_cols=False)
@@ -172,7 +173,7 @@ class _Levels:
 
     def encode(self, column: pd.Series, one_hot: bool) -> tuple[list[str], np.ndarray]:
         """Names, and values of shape (rows, names)."""
-        rows, found = pd.factorize(column)
+        rows, found = pd.factorize(_hashable(column))
         places = self.seen.get_indexer(pd.Index(found.tolist(), dtype=object, tupleize_cols=False))
         codes = np.append(np.append(self.codes, -1)[places], self.missing)[rows, None]
         if not one_hot:
@@ -188,16 +189,28 @@ def _preparation(model: Any, scaler: Any) -> TablePreparation:
 
 
 def _input_tags(model: Any) -> InputTags:
-    # A search does not pass on these tags of its estimator.
-    while hasattr(model, "param_grid") or hasattr(model, "param_distributions"):
-        if not hasattr(model, "estimator"):
-            break
-        model = model.estimator
-    return get_tags(model).input_tags if isinstance(model, BaseEstimator) else InputTags()
+    """A search takes NaN only if its estimator does with every listed value of a parameter."""
+    grids = getattr(model, "param_grid", getattr(model, "param_distributions", None))
+    if grids is None or not hasattr(model, "estimator"):
+        return get_tags(model).input_tags if isinstance(model, BaseEstimator) else InputTags()
+    tags = _input_tags(model.estimator)
+    for grid in grids if isinstance(grids, list) else [grids]:
+        for name, values in grid.items():
+            for value in values if tags.allow_nan and isinstance(values, list | tuple) else ():
+                candidate = clone(model.estimator).set_params(**{name: value})
+                tags.allow_nan &= _input_tags(candidate).allow_nan
+    return tags
 
 
 def _as_frame(X: Any) -> pd.DataFrame:
     return X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X), copy=False)
+
+
+def _hashable(column: pd.Series) -> pd.Series:
+    """A cell may hold a list."""
+    if column.dtype != object or pd.api.types.infer_dtype(column) == "string":
+        return column
+    return column.map(lambda cell: cell if isinstance(cell, Hashable) else str(cell))
 
 
 def _kind(column: pd.Series) -> str:

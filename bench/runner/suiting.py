@@ -113,9 +113,11 @@ def _takes(step: Deferred, store: Store) -> tuple[str, ...]:
 def _prepared(function: str | None, built: Mapping[str, Any], dataset: Dataset) -> Any:
     from bench.models.preparation import preparation_for, preparation_with
 
+    # A selector that searches the model's parameters needs the table fit for each of them.
+    model = built["select" if hasattr(built.get("select"), "param_grid") else "model"]
     if function == preparation_for.__name__:
-        return preparation_for(built["model"])
-    return preparation_with(built.get("scale"), built["model"], dataset.features)
+        return preparation_for(model)
+    return preparation_with(built.get("scale"), model, dataset.features)
 
 
 def _mismatch(step: str, takes: tuple[str, ...], modality: str) -> str:

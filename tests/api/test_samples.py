@@ -39,6 +39,8 @@ def mixed():
         "wait": pd.to_timedelta(NOISE, "D"),
         "tags": cycled([["a"], ["a", "b"]]),
         "index": np.where(NOISE > 1, np.nan, NOISE).astype(np.float32),
+        "raw": cycled([b"a", b"\xff"]),
+        "half": cycled([0.5, 2], np.float16),
         "empty": np.nan,
         "blank": cycled([None], object),
     }
@@ -100,9 +102,21 @@ def test_an_array_and_its_frame_have_the_same_duplicates_and_the_same_warning():
     assert found[0] == found[1] == [*range(30), *range(10)]
 
 
+@pytest.mark.parametrize("dtype", [object, "Int64", "float32", "int64[pyarrow]"])
+def test_a_code_for_missing_is_found_in_any_type_of_number(dtype):
+    frame = pd.DataFrame({"x": pd.Series([1, -9999] * 20, dtype=dtype)})
+    with pytest.warns(UserWarning, match="-9999 as a number, in 20 cells"):
+        load(frame)
+    assert load(frame, na_values=-9999).features["x"].isna().sum() == 20
+
+
 @pytest.mark.parametrize(
     ("column", "message"),
-    [([1, np.inf] * 20, "'x' has an infinite value in row 2"), ([1j] * ROWS, "complex numbers")],
+    [
+        (np.array([1, np.inf] * 20, object), "infinite"),
+        ([1, np.inf] * 20, "'x' has an infinite value in row 2"),
+        ([1j] * ROWS, "complex numbers"),
+    ],
 )
 def test_an_unusable_column_matters_only_if_it_is_used(column, message):
     frame = pd.DataFrame({"x": column, "noise": NOISE})

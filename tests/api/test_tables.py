@@ -123,6 +123,23 @@ def test_a_frame_scores_as_its_array_does(model):
     np.testing.assert_allclose(framed["score"], bare["score"], rtol=1e-9)
 
 
+@pytest.mark.parametrize(
+    ("experiment", "chosen", "note"),
+    [
+        ("custom", ["model=extra_tree", "select=grid"], "Missing cells were passed on"),
+        ("gto_tabular", ["model=extra_tree", "select=grid", "protocol=sound"], "cells became 0"),
+    ],
+)
+def test_only_a_papers_experiment_encodes_your_table_by_its_rules(experiment, chosen, note):
+    X, y, _ = clinic(3, 0.15)
+    X[["iq [total]", "grade"]].assign(dx=y).to_csv("t.csv", index=False)
+    table = ["data=table", "data.path=t.csv", "data.target=dx"]
+    study = bench.run_experiment(experiment, *table, *chosen)
+    page = study.page.read_text("utf-8")
+    assert not study.failures and note in page
+    assert ("Text was numbered" in page) == (experiment != "custom")
+
+
 def test_genotypes_stay_apart():
     genotype = np.random.default_rng(0).choice(["AA", "Aa", "aa"], 200)
     study = bench.run(DecisionTreeClassifier(), pd.DataFrame({"g": genotype}), genotype == "aa")

@@ -16,7 +16,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import CategoricalNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from bench.models.preparation import (
     MAX_LEVELS,
@@ -73,6 +73,7 @@ def test_a_model_that_prepares_the_table_itself_gets_no_step(model):
         (LogisticRegression(), False),
         (GridSearchCV(LogisticRegression(), {}), False),
         (StackingClassifier([("a", LogisticRegression())], PIPELINE), False),
+        (GridSearchCV(ExtraTreeClassifier(), {"splitter": ["random", "best"]}), False),
         (HistGradientBoostingClassifier(), True),
         (GridSearchCV(DecisionTreeClassifier(), {}), True),
     ],
@@ -103,6 +104,11 @@ def test_missing_numbers_are_filled_unless_the_model_takes_them(model, keeps_nan
 )
 def test_each_ordered_type_becomes_one_column_in_its_order(column, expected):
     assert TablePreparation().fit_transform(pd.DataFrame({"x": column})).x.tolist() == expected
+
+
+def test_cells_that_hold_lists_are_levels():
+    found = TablePreparation().fit_transform(pd.DataFrame({"tags": [["a"], ["a", "b"], ["a"]]}))
+    assert sorted(found.to_numpy().T.tolist()) == [[0, 1, 0], [1, 0, 1]]
 
 
 def test_numbers_that_are_declared_as_categories_are_one_hot():

@@ -20,7 +20,7 @@ def as_declared(column: pd.Series, as_text: bool, na_values: Sequence[str]) -> p
         column = _without(column, na_values, as_text)
     if as_text and not pd.api.types.is_string_dtype(column):
         return column.astype(object).map(as_written, na_action="ignore")
-    if column.dtype.kind == "f":
+    if pd.api.types.infer_dtype(column) in ("floating", "mixed-integer-float"):
         refuse_infinite(column.to_numpy(float, na_value=np.nan), column.index)
     return column
 
@@ -36,10 +36,10 @@ def _without(column: pd.Series, na_values: Sequence[str], as_text: bool) -> pd.S
     codes = pd.to_numeric(pd.Series(na_values), errors="coerce").dropna()
     if column.dtype.kind in "iuf":
         # In the column's own precision, or -99.9 would not equal itself.
-        absent = column.isin(codes.astype(column.dtype) if column.dtype.kind == "f" else codes)
-        return column.mask(absent)
+        exact = codes.astype(column.dtype) if column.dtype.kind == "f" else codes
+        return column.mask(np.isin(column.to_numpy(float, na_value=np.nan), exact.astype(float)))
     words = {value.casefold() for value in na_values}
-    absent = column.astype("string").str.strip().str.casefold().isin(words)
+    absent = _as_strings(column).str.strip().str.casefold().isin(words)
     if column.dtype == object:
         absent |= pd.to_numeric(column, errors="coerce").isin(codes)
     column = column.mask(absent)
@@ -51,7 +51,7 @@ def _without(column: pd.Series, na_values: Sequence[str], as_text: bool) -> pd.S
 
 def _plain(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
-        return column
+        return column.astype(float) if column.dtype == np.float16 else column
     if isinstance(column.dtype, pd.CategoricalDtype):
         # Items that are declared as {0,1} can still be summed into a label.
         levels = pd.Series([as_written(level) for level in column.cat.categories], dtype=object)
@@ -64,4 +64,11 @@ def _plain(column: pd.Series) -> pd.Series:
         exact = held == "integer" and not column.hasnans and column.abs().max() < 2**63
         values = column.to_numpy(int) if exact else column.to_numpy(float, na_value=np.nan)
         return pd.Series(values, column.index)
-    return column if held == "string" else column.astype("string")
+    return column if held == "string" else _as_strings(column)
+
+
+def _as_strings(column: pd.Series) -> pd.Series:
+    # pandas would decode bytes, which need not be text.
+    return (column.map(str, na_action="ignore") if column.dtype == object else column).astype(
+        "string"
+    )

@@ -43,7 +43,7 @@ def binary_labels(column: pd.Series, positive: object = None) -> np.ndarray:
         message = f"{subject} must have two classes, but has {found}: {listed(counts)}."
         if (sizes > 1).sum() == 2 and column.index.name in ("line", "row"):
             lone = _places(column, np.isin(keys, sizes.index[sizes == 1]))
-            message += f" If no sample stands in {lone}, add that to the option skip_lines."
+            message += f" Correct {lone}, or set the option skip_lines if no sample stands there."
         raise InputError(message)
 
     both = " and ".join(map(quoted, classes.values()))

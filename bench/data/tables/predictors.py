@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from bench.data.tables.declared import plain
 from bench.data.tables.labelled import LabelledTable
 from bench.data.tables.missing_codes import warn_of_missing_codes
 from bench.data.tables.names import quoted
@@ -72,7 +73,7 @@ def fit_for_models(
         frame = frame.drop(columns=identifiers)
     if frame.columns.empty:
         raise InputError("No column is left to predict from, as identifiers are given to no model.")
-    notes += warn_of_missing_codes(frame)
+    notes += warn_of_missing_codes(plain(frame.select_dtypes(exclude="category")))
     return replace(table, predictors=frame, notes=(*table.notes, *notes))
 
 

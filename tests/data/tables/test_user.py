@@ -128,7 +128,7 @@ def test_wrong_options_are_named(frame, save, options, message):
 def test_lines_of_descriptions_are_named_and_can_be_skipped(frame, save):
     extra = pd.DataFrame([[f"About {name}" for name in frame], list("vwxyz")], columns=list(frame))
     path = save(pd.concat([extra, frame]))
-    with pytest.raises(InputError, match="line 2 and 3, add that to the option skip_lines"):
+    with pytest.raises(InputError, match="line 2 and 3, or set the option skip_lines"):
         load_table(path, "dx", group="Subject")
     skipped = load_table(path, "dx", group="Subject", skip_lines=[2, 3])
     assert skipped.fingerprint == load_table(save(frame), "dx", group="Subject").fingerprint
