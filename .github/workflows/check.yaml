@@ -26,7 +26,7 @@ jobs:
       - name: Install
         run: pip install --no-cache-dir --constraint constraints.txt --editable '.[dev]'
       - name: Lint
-        run: ruff check . && ruff format --check . && mypy
+        run: ruff check . && ruff format --check . && mypy && lint-imports
       - name: Regression gate
         run: python -m bench check
       - name: Show the gate's summary

@@ -101,8 +101,13 @@ def design_sweep(request: Request, composer: Composer) -> Design:
     for key in axes:
         if not key.startswith("~") and not composer.is_group(key.lstrip("+")):
             require_read(key.lstrip("+"), [arm.config for arm in arms])
+    configs = [config, *(arm.config for arm in arms)]
     if own is not None:
-        require_keys_read(own, [config, *(arm.config for arm in arms)], composer)
+        require_keys_read(own, configs, composer)
+    for key in budget_overrides:
+        if key not in references(configs):
+            close = f" Did you mean data.{key.removeprefix('budget.')}?" * own_data
+            raise InputError(f"{key} would have no effect: no arm of this sweep reads it.{close}")
 
     if experiment.paper and name == "custom":
         # It has no data or settings to depart from: the command states the paper's.
@@ -122,8 +127,9 @@ def design_sweep(request: Request, composer: Composer) -> Design:
         return defaults.get(key) != value
 
     changes = _budget_changes(budgets, profile, budget_overrides)
-    if own_data:
-        changes = _in_effect(changes, budget_overrides, [config, *(arm.config for arm in arms)])
+    if own_data:  # Only the experiment's own data would have read the others.
+        read = references(configs)
+        changes = [change for change in changes if f"budget.{change.setting}" in read]
     changes += [
         Change(key.lstrip("+"), ",".join(values))
         for key, values in axes.items()
@@ -193,20 +199,6 @@ def _control_arm(
     name = f"{control.name}/{arm.name}" if named - {"protocol"} else control.name
     choices = arm.choices | {CONTROL: control.name}
     return replace(arm, name=name, choices=choices, is_control=True)
-
-
-def _in_effect(
-    changes: list[Change], overridden: dict[str, str], configs: list[DictConfig]
-) -> list[Change]:
-    """Without the budget's entries that only the experiment's own data would have read."""
-    read = references(configs)
-    unread = [change.setting for change in changes if f"budget.{change.setting}" not in read]
-    for setting in unread:
-        if f"budget.{setting}" in overridden:
-            raise InputError(
-                f"this data does not read budget.{setting}. Did you mean data.{setting}?"
-            )
-    return [change for change in changes if change.setting not in unread]
 
 
 def _budget_changes(

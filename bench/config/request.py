@@ -1,6 +1,7 @@
 """What the user asked for on the command line."""
 
 import argparse
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -119,7 +120,10 @@ def parse_axes(overrides: list[str]) -> Axes:
                 raise HydraException("a sweep needs a list of values")
         except (HydraException, AssertionError) as error:
             cause = str(error).partition("\n")[0]
-            raise InputError(f"cannot read {text!r} as KEY=VALUE: {cause}") from None
+            key, equals, _ = text.partition("=")
+            cause = "" if text in cause else f" ({cause})"
+            quoting = f" For a text, write \"{key}='TEXT'\"." * bool(equals)
+            raise InputError(f"cannot read {text!r} as KEY=VALUE{cause}.{quoting}") from None
         axes[text.partition("=")[0]] = values
     return axes
 
@@ -135,7 +139,9 @@ def _is_launcher(override: str) -> bool:
 
 def _quoted(override: str) -> str:
     key, _, value = override.partition("=")
-    if key.lstrip("+") not in _VERBATIM or value == "null" or value[:1] in ("'", '"'):
+    # A quotation that opens after a word, as in WEKA's options, is not Hydra's grammar either.
+    is_text = key.lstrip("+") in _VERBATIM or re.match(r"[^'\"\[{]*[^,\s] +['\"]", value)
+    if not is_text or value == "null" or value[:1] in ("'", '"'):
         return override
     if key.lstrip("+") in _PATHS:
         value = str(user_path(value))

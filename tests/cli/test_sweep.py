@@ -248,7 +248,8 @@ def test_sound_arms_use_no_column_that_defines_the_label(capsys, experiment):
 
 
 def test_naming_data_selects_the_quick_profile(capsys):
-    (arm,) = configs(capsys, "+experiment=cnng_ablation", "variant=base", "data_dir=a b").values()
+    one_arm = ["+experiment=cnng_ablation", "variant=base", "protocol=sound"]
+    (arm,) = configs(capsys, *one_arm, "data_dir=a b").values()
     assert arm["data"]["_target_"].endswith("load_painted") and arm["data"]["data_dir"] == "a b"
 
 
@@ -269,3 +270,9 @@ def test_cfg_shows_the_scale_step_that_will_run(tmp_path, capsys):
     assert main(sweep) == 0
     ran = read_sweep(folders(tmp_path / "outputs")[0]).arms
     assert shown == [arm.config.get("scale") for arm in ran] and shown[1] is None
+
+
+def test_wekas_options_with_a_quoted_kernel_are_text(capsys):
+    options = '-C 1.0 -K "weka.classifiers.functions.supportVector.RBFKernel -G 0.5"'
+    (arm,) = configs(capsys, *CUSTOM, "model=weka", f"model.options={options}").values()
+    assert arm["model"]["options"] == options

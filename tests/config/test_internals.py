@@ -1,3 +1,4 @@
+import omegaconf.base
 from omegaconf import OmegaConf
 
 from bench.config.composer import Composer
@@ -21,3 +22,10 @@ def test_an_arms_config_is_hydras_own_whatever_was_composed_before():
         for key in SWEEP_KEYS:
             ours.pop(key, None), plain.pop(key, None)
         assert ours == plain
+
+
+def test_omegaconf_still_parses_interpolations_through_the_cached_function():
+    config = OmegaConf.create({"a": 1, "b": "${a}"})
+    assert config.b == 1
+    before = omegaconf.base.parse.cache_info().hits
+    assert config.b == 1 and omegaconf.base.parse.cache_info().hits > before

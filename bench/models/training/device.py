@@ -10,6 +10,7 @@ from torch.nn import functional
 from bench.console import console
 from bench.devices import require_known_device
 from bench.errors import InputError
+from bench.models.torch_internals import cpu_has_bfloat16
 
 CPU = torch.device("cpu")
 NO_GPU = "PyTorch finds no such GPU"
@@ -45,7 +46,7 @@ def resolve_precision(precision: str, device: torch.device = CPU) -> str:
     else:
         # A user can hold torch to older kernels than the processor has.
         wide = device.type == "cpu" and torch.backends.cpu.get_cpu_capability() == "AVX512"
-        has_bfloat16 = wide and torch.cpu._is_avx512_bf16_supported()
+        has_bfloat16 = wide and cpu_has_bfloat16()
     return "bf16-mixed" if has_bfloat16 else "32-true"
 
 

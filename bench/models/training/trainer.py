@@ -19,6 +19,7 @@ from pytorch_lightning.callbacks import Checkpoint
 
 from bench.errors import Diverged
 from bench.files import atomic
+from bench.models.lightning_internals import leave_signals_alone
 from bench.models.training.machine import keep_freed_memory
 from bench.models.training.recipe import Backend, Read, Recipe, Samples
 from bench.models.training.task import Epochs, Inference, Training, Weights, loss_and_accuracy
@@ -138,15 +139,13 @@ def quiet_trainer(
             plugins=[environments.LightningEnvironment()],
             **options,
         )
-        # Lightning would end by resetting every signal to what Python last knew of it. That
-        # removes handlers set from C, such as the one for SIGSEGV that WEKA's JVM relies on.
-        trainer._signal_connector._get_current_signal_handlers = lambda: {
-            signal.SIGTERM: signal.getsignal(signal.SIGTERM)
-        }
+        leave_signals_alone(trainer)
         try:
             yield trainer
-        except SystemExit:
+        except SystemExit as stop:
             # Lightning turns Ctrl-C into an exit, and SIGTERM into a successful one.
+            if not (trainer.received_sigterm or isinstance(stop.__context__, KeyboardInterrupt)):
+                raise
             if signal.getsignal(signal.SIGINT) is not on_interrupt:
                 signal.signal(signal.SIGINT, on_interrupt)
             raise KeyboardInterrupt from None

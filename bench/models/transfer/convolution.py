@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
+from bench.models.torch_internals import onednn_linear
 from bench.models.transfer.maps import Grid, Maps, as_planes, as_rows
 
 HAS_ONEDNN = (
@@ -49,7 +50,7 @@ def convolve(
 
 def _product(left: torch.Tensor, right: torch.Tensor, bias: Any = None) -> torch.Tensor:
     """`functional.linear` by oneDNN. torch's own calls MKL, which runs at half speed on AMD."""
-    return torch.ops.mkldnn._linear_pointwise(left.contiguous(), right, bias, "none", [], "")
+    return onednn_linear(left.contiguous(), right, bias)
 
 
 @lru_cache

@@ -28,6 +28,8 @@ class Probe(ClassifierMixin, BaseEstimator):
             from submitit.core.utils import UncompletedJobError
 
             raise UncompletedJobError("Job not requeued because: timed-out too many times.")
+        if self.act == "network":  # Workers with a GPU are for code that imports torch.
+            import torch  # noqa: F401
         if self.act == "raise":
             raise ArithmeticError("on request")
         self.classes_ = np.array([0, 1])
