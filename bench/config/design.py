@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from bench.config import controls, grid
 from bench.config.composer import Composer, resolved
@@ -105,7 +105,7 @@ def design_sweep(request: Request, composer: Composer) -> Design:
     if own is not None:
         require_keys_read(own, configs, composer)
     for key in budget_overrides:
-        if key not in references(configs):
+        if key not in references([_without_wording(config), *configs[1:]]):
             close = f" Did you mean data.{key.removeprefix('budget.')}?" * own_data
             raise InputError(f"{key} would have no effect: no arm of this sweep reads it.{close}")
 
@@ -146,6 +146,13 @@ def _experiment(config: DictConfig, request: Request, paper_is_typed: bool) -> E
     experiment = parse(Experiment, named, "experiment")
     file = folder / "experiment" / f"{name}.yaml" if folder else None
     return replace(experiment, paper=located(experiment.paper, file))
+
+
+def _without_wording(config: DictConfig) -> DictConfig:
+    """The sweep's config less the sentences for its report, which may quote any budget."""
+    values: Any = OmegaConf.to_container(config)
+    values.get("experiment", {}).pop("readings", None)
+    return OmegaConf.create(values)
 
 
 def _take(axes: Axes, prefix: str) -> dict[str, str]:

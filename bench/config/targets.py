@@ -30,7 +30,7 @@ def _check_keys(node: Mapping[str, Any], where: str) -> None:
         parameters = inspect.signature(target).parameters
     except InputError:
         raise
-    except Exception:
+    except (Exception, SystemExit):
         return  # Code that exists and cannot be imported fails its own arm, with a traceback.
     more = _lightgbm_keywords(target)
     if more or all(each.kind is not each.VAR_KEYWORD for each in parameters.values()):
