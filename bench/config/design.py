@@ -105,7 +105,7 @@ def design_sweep(request: Request, composer: Composer) -> Design:
     if own is not None:
         require_keys_read(own, configs, composer)
     for key in budget_overrides:
-        if key not in references([_without_wording(config), *configs[1:]]):
+        if key not in references([_grids(config), *configs[1:]]):
             close = f" Did you mean data.{key.removeprefix('budget.')}?" * own_data
             raise InputError(f"{key} would have no effect: no arm of this sweep reads it.{close}")
 
@@ -148,11 +148,10 @@ def _experiment(config: DictConfig, request: Request, paper_is_typed: bool) -> E
     return replace(experiment, paper=located(experiment.paper, file))
 
 
-def _without_wording(config: DictConfig) -> DictConfig:
-    """The sweep's config less the sentences for its report, which may quote any budget."""
+def _grids(config: DictConfig) -> DictConfig:
+    """What the sweep's config adds to its arms'. The rest may be for arms that are not run."""
     values: Any = OmegaConf.to_container(config)
-    values.get("experiment", {}).pop("readings", None)
-    return OmegaConf.create(values)
+    return OmegaConf.create({key: values.get(key) for key in ("grids", "own_data_grids")})
 
 
 def _take(axes: Axes, prefix: str) -> dict[str, str]:
