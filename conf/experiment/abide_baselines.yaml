@@ -60,6 +60,9 @@ protocols:
   site_folds: {folds: "${budget.folds}", repeats: "${budget.fold_repeats}", permutations: "${oc.select:fast_permutations,0}"}
   leave_site_out: {permutations: "${oc.select:fast_permutations,0}"}
 
+# Only the demonstration subtracts each subject's mean correlation.
+centred_edges: ${oc.select:data.demonstration,false}
+
 # For your own series, which the paper's protocol does not concern.
 own_data_grids:
   - &methods {protocol: &leak_free "sound,site_folds,leave_site_out", model: "fcr,c_svc,trees_svc,rce_svm,gft_svc,hfr"}
@@ -70,7 +73,6 @@ own_data_grids:
     protocol: edges_on_all,edges_in_fold
     model: ridge
     scale: edges
-    scale.centred: "True"
     select: top_edges
     data.demonstration: "True"
     data.shuffled: "False,True"
@@ -132,7 +134,6 @@ experiment:
     data.inputs: {nothing: "", site: Site alone, motion: Head motion alone, age_sex: Age and sex alone}
     data: {abide_series: "", series_cohort: "", series: "", abide_painted: "", abide: ""}
     scale: {standardize: "", edges: ""}
-    scale.centred: {"True": ""}
     select: {top_edges: ""}
     data.demonstration: {"True": ""}
     data.shuffled: {"False": "", "True": ""}

@@ -2,4 +2,4 @@
 _target_: bench.models.connectome.steps.CorrelationEdges
 _takes_: [series]
 # Subtracts each subject's mean correlation from that subject's edges.
-centred: false
+centred: ${oc.select:centred_edges,false}

@@ -74,7 +74,8 @@ def test_only_methods_that_we_run_as_their_authors_did_can_be_judged():
 
 def test_only_the_demonstration_centres_and_only_the_fast_methods_are_permuted():
     arms = arms_of(*EXPERIMENT)
-    centred = {arm.choices["protocol"] for arm in arms if "scale.centred" in arm.choices}
-    assert centred == {"edges_on_all", "edges_in_fold"}
+    assert all(arm.config.scale.centred for arm in arms if arm.choices.get("scale") == "edges")
+    (plain,) = arms_of("+experiment=custom", "data=series_cohort", "model=ridge", "scale=edges")
+    assert plain.config.scale.centred is False
     permuted = {arm.choices["model"] for arm in arms if arm_config(arm.config)[1].permutations}
     assert permuted == {"fcr", "c_svc"}

@@ -44,22 +44,22 @@ def build(make: Callable[..., torch.nn.Module], batch: torch.Tensor) -> OneLogit
         raise InputError(f"module built a {type(made).__name__}, and not a torch.nn.Module.")
     # A function may hand out the same layers twice, and one split would then train the next.
     module = copy.deepcopy(made).cpu()
+    probabilities = _gives_probabilities(module, batch)
+    if probabilities and not defines(module, "training_step"):
+        raise InputError("The module must return logits. Remove its last sigmoid or softmax.")
+    return OneLogit(module, probabilities)
+
+
+def _gives_probabilities(module: torch.nn.Module, batch: torch.Tensor) -> bool:
     try:
         with modes_kept(module):
-            output = module.eval()(batch)
+            output, n = module.eval()(batch), len(batch)
     except NotImplementedError as error:
         raise InputError(f"The module needs a forward that returns logits: {error}") from error
     except RuntimeError as error:
         raise InputError(
             f"The module cannot take a batch of shape {tuple(batch.shape)}: {error}"
         ) from error
-    probabilities = _gives_probabilities(output, len(batch))
-    if probabilities and not defines(module, "training_step"):
-        raise InputError("The module must return logits. Remove its last sigmoid or softmax.")
-    return OneLogit(module, probabilities)
-
-
-def _gives_probabilities(output: object, n: int) -> bool:
     if not isinstance(output, torch.Tensor) or output.shape not in ((n,), (n, 1), (n, 2)):
         found = tuple(output.shape) if isinstance(output, torch.Tensor) else type(output).__name__
         raise InputError(

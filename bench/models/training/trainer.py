@@ -119,7 +119,8 @@ def quiet_trainer(
     """`lightning` is that package or `lightning.pytorch`. Each trains only its own modules."""
     environments = import_module(f"{lightning.__name__}.plugins.environments")
     keep_freed_memory()
-    logging.getLogger(lightning.__name__).setLevel(logging.ERROR)
+    for name in ("pytorch_lightning", "lightning.pytorch"):
+        logging.getLogger(name).setLevel(logging.ERROR)
     on_interrupt = signal.getsignal(signal.SIGINT)
     with (
         warnings.catch_warnings(),
