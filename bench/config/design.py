@@ -151,7 +151,8 @@ def _experiment(config: DictConfig, request: Request, paper_is_typed: bool) -> E
 def _grids(config: DictConfig) -> DictConfig:
     """What the sweep's config adds to its arms'. The rest may be for arms that are not run."""
     values: Any = OmegaConf.to_container(config)
-    return OmegaConf.create({key: values.get(key) for key in ("grids", "own_data_grids")})
+    grids = [values.get("grids"), values.get("own_data_grids")]
+    return OmegaConf.create({"grids": [*grids, values.get("experiment", {}).get("controls")]})
 
 
 def _take(axes: Axes, prefix: str) -> dict[str, str]:
