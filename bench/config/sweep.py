@@ -59,18 +59,18 @@ def _shown(plan: Plan) -> dict[str, Any]:
 
 
 def _run_to_folder(request: Request, given: Given | None) -> Path:
-    with _configured(request, given) as (arms, store, executor, settings):
+    with _configured(request, given, is_new_process=True) as (arms, store, executor, settings):
         run(arms, store, executor, settings)
     return store.out / settings.name
 
 
 @contextmanager
 def _configured(
-    request: Request, given: Given | None
+    request: Request, given: Given | None, is_new_process: bool = False
 ) -> Iterator[tuple[list[ArmSpec], Store, Executor, Settings]]:
     """Within the block, the user's code and data are read as they are now."""
     with importing_from(folder.resolve() for folder in (Path(), request.config_dir) if folder):
-        sources.begin_sweep()
+        sources.begin_sweep(is_new_process)
         design = design_sweep(request, Composer(request.config_dir))
         setting = partial(resolved, design.config)
         for key in filter(setting, _JOB_KEYS):

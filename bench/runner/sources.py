@@ -67,13 +67,13 @@ class _Source:
     loads_code: bool = False
 
 
-def begin_sweep() -> None:
+def begin_sweep(is_new_process: bool = False) -> None:
     """Since the last one, the user may have edited, moved or imported their files."""
     invalidate_caches()
     _defining_module.cache_clear()
     _users_source.cache_clear()
     _imported_before.clear()
-    _imported_before.update(sys.modules)
+    _imported_before.update(() if is_new_process else sys.modules)
 
 
 def describe(targets: Iterable[str]) -> dict[str, str]:
@@ -97,7 +97,7 @@ def describe(targets: Iterable[str]) -> dict[str, str]:
         module, path = _defining_module(name)
         if path is None or module in found:
             continue
-        if top != "bench" and not is_installed(path):
+        if top != "bench" and not is_installed(path) and not _is_among_libraries(path, module):
             source, is_current = _users_source(path, module)
             outdated += [path] * (not is_current)
             if source.extends_path and not outdated and _import_once(module):
@@ -131,6 +131,12 @@ def package_digest() -> str:
 
 def is_installed(path: Path) -> bool:
     return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+
+
+def _is_among_libraries(path: Path, module: str) -> bool:
+    """As after `pip install --target`."""
+    folder = path.parents[module.count(".") + (path.name == "__init__.py")]
+    return any(folder.glob("*.dist-info")) and bool(_distributions(_top(module)))
 
 
 def _library_version(package: str) -> str:
