@@ -82,6 +82,7 @@ def as_dataset(
         dataset,
         fingerprint=fingerprint(frame, np.array([X.dtype.str]), labels, groups, sites),
         copies=copies.find_copies(frame),
+        copies_sought=True,
         table=frame,
         notes=warn_of_missing_codes(frame),
     )

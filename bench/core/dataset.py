@@ -33,6 +33,7 @@ class Dataset:
     fingerprint : changes whenever the values do, and never with a path or a file's date.
     groups : strings. Rows of one group, such as a subject, belong on one side of a split.
     copies : integers. Rows that are copies of each other share one.
+    copies_sought : whether the loader looked for copies in `table`. If not, the data checks do.
     sites : strings. Splits are stratified by them.
     covariates : what is known of the samples and is not given to a model, such as age.
     table : the columns behind `features` before encoding, which the data audit reads.
@@ -59,6 +60,7 @@ class Dataset:
     notes: tuple[str, ...] = ()
     role: Role = "study"
     modality: Modality = None  # type: ignore[assignment]
+    copies_sought: bool = False
 
     def __post_init__(self) -> None:
         if self.modality is None:

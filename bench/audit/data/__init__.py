@@ -35,7 +35,6 @@ CHECKS = (
     site.CHECK,
     impossible.CHECK,
 )
-IMAGE_CHECKS = (image_duplicates.CHECK, shortcut.CHECK)
 
 
 def audit_table(
@@ -67,15 +66,16 @@ def audit_dataset(dataset: Dataset) -> tuple[Outcome, ...]:
     subject, sites = subjects.roles(dataset.groups, labels)
     if dataset.sites is not None:
         sites = group_column("the site", dataset.sites)
-    columns = None if dataset.table is None else read_columns(dataset.table)
-    audited = Table(labels, columns, subject, sites, dataset.copies)
+    columns, copies = None, dataset.copies
+    if dataset.table is not None:
+        columns = read_columns(dataset.table)
+        if copies is None and not dataset.copies_sought:
+            copies = find_copies(dataset.table)
+    audited = Table(labels, columns, subject, sites, copies)
     outcomes = {check.code: check.run(audited) for check in CHECKS}
-    if _holds_images(dataset):
-        outcomes |= {check.code: check.run(dataset) for check in IMAGE_CHECKS}
+    # The image loaders record each original's size, and have looked for near-copies.
+    if dataset.modality == "images" and shortcut.has_sizes(dataset):
+        outcomes[duplicates.CHECK.code] = image_duplicates.CHECK.run(dataset)
+    if dataset.modality != "table":
+        outcomes[shortcut.CHECK.code] = shortcut.CHECK.run(dataset)
     return tuple(outcomes.values())
-
-
-def _holds_images(dataset: Dataset) -> bool:
-    """The image loaders record each original's size, and have looked for copies."""
-    recorded = () if dataset.covariates is None else dataset.covariates.columns
-    return dataset.features.shape[3:] == (3,) and {"width", "height"} <= set(recorded)

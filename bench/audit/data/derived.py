@@ -7,8 +7,8 @@ from itertools import islice
 import numpy as np
 
 from bench.audit.data.rules.rule import Term, formula, terms_of
-from bench.audit.data.table import Column, Table
-from bench.core.finding import Check, Finding, Leakage
+from bench.audit.data.table import Column, Table, shuffled
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.data.copies.dependence import complete_block, linear_relations
 
 SAMPLE = 2000
@@ -30,11 +30,12 @@ class Relation:
 
 
 def find(table: Table) -> Iterator[Finding]:
-    sample = np.random.default_rng(0).permutation(len(table))[:SAMPLE]
-    columns = table.measured[:MAX_COLUMNS]
+    sample, columns = shuffled(len(table))[:SAMPLE], table.measured[:MAX_COLUMNS]
+    if len(columns) < 2:
+        raise NotApplicable("fewer than two columns vary and are no identifiers")
     # A total has more values than its items, and a wider spread than its parts.
     terms = [term for term in terms_of(columns) if term.column.numeric or term.column.distinct == 2]
-    terms.sort(key=lambda t: (round(np.log2(t.column.distinct)), np.nanstd(t.values)))
+    terms.sort(key=lambda t: (round(np.log2(t.column.distinct)), t.values[~t.column.missing].std()))
     for relation in islice(_relations(terms, columns, sample), MAX_FINDINGS):
         yield Finding(
             CHECK.code,
@@ -52,7 +53,7 @@ def find(table: Table) -> Iterator[Finding]:
 def _relations(
     terms: list[Term], columns: tuple[Column, ...], sample: np.ndarray
 ) -> Iterator[Relation]:
-    positive = [t for t in terms if t.column.distinct > 2 and np.nanmin(t.values) > 0]
+    positive = [t for t in terms if t.column.distinct > 2 and t.column.levels[0] > 0]
     seen: set[frozenset[str]] = set()
     for found in (_sums(terms, sample), _products(positive, sample), _recodings(columns, sample)):
         for relation in found:

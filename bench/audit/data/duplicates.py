@@ -7,21 +7,25 @@ import numpy as np
 from bench.audit.data.table import Table
 from bench.audit.wording import row_numbers
 from bench.core.finding import Check, Finding, Leakage, NotApplicable
+from bench.data.copies import MIN_ROWS
 
 MAX_EXAMPLES = 10
 
 
 def find(table: Table) -> Iterator[Finding]:
-    if table.copies is None:
+    copies = np.arange(len(table)) if table.copies is None else table.copies
+    _, cluster, sizes = np.unique(copies, return_inverse=True, return_counts=True)
+    shared = np.flatnonzero(sizes > 1)
+    if not len(shared):
         if table.predictors is None:
             raise NotApplicable(
                 "no two samples are marked as equal, and near-copies of such samples are not "
                 "looked for"
             )
-        return
-    _, cluster, sizes = np.unique(table.copies, return_inverse=True, return_counts=True)
-    shared = np.flatnonzero(sizes > 1)
-    if not len(shared):
+        if len(table) < MIN_ROWS:
+            raise NotApplicable(f"in fewer than {MIN_ROWS} rows, any repeat may be chance")
+        if not table.measured:
+            raise NotApplicable("no column varies, other than identifiers")
         return
     rows = int(sizes[shared].sum())
     positives = np.bincount(cluster, table.labels)

@@ -6,17 +6,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from bench.audit.data.association import pattern_along
-from bench.audit.data.table import Table
-from bench.core.finding import Check, Finding, Leakage
+from bench.audit.data.table import MIN_IDENTIFIED, Table
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.wording import listed
 
 
 def find(table: Table) -> Iterator[Finding]:
+    if len(table.columns) and len(table) < MIN_IDENTIFIED:
+        raise NotApplicable(f"an identifier cannot be told in fewer than {MIN_IDENTIFIED} rows")
     # Identifiers that put the rows in one order are one piece of evidence.
     together: dict[bytes, list[str]] = defaultdict(list)
     for column in table.columns:
         if column.identifies:
-            order = np.argsort(column.codes, kind="stable")[np.count_nonzero(column.codes == 0) :]
+            order = np.argsort(column.codes, kind="stable")[column.missing.sum() :]
             together[order.tobytes()].append(column.name)
     for key, names in together.items():
         if pattern := pattern_along(table.labels[np.frombuffer(key, dtype=np.intp)]):

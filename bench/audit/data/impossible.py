@@ -7,7 +7,7 @@ import numpy as np
 
 from bench.audit.data.table import Column, Table
 from bench.audit.wording import row_numbers
-from bench.core.finding import Check, Finding, Leakage
+from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.wording import listed
 
 MIN_ROWS = 30
@@ -19,9 +19,13 @@ MISSING_CODE = re.compile(r"-?9{3,}|-99")
 
 
 def find(table: Table) -> Iterator[Finding]:
-    found = [(c, codes) for c in table.measured if c.numeric and (codes := _strays(c))]
+    columns = [c for c in table.measured if c.names is None and c.counts.sum() >= MIN_ROWS]
+    if not columns:
+        raise NotApplicable(f"no column has {MIN_ROWS} numbers that vary")
+    found = [(column, codes) for column in columns if (codes := _strays(column))]
     for column, codes in found[:MAX_FINDINGS]:
-        rows = (np.flatnonzero(np.isin(column.codes, codes)) + 1).tolist()
+        values = column.levels[np.subtract(codes, 1)].tolist()
+        rows = (np.flatnonzero(np.isin(column.values, values)) + 1).tolist()
         rest = np.setdiff1d(np.arange(1, column.distinct + 1), codes)
         yield Finding(
             CHECK.code,
@@ -31,7 +35,7 @@ def find(table: Table) -> Iterator[Finding]:
             f"{column.written(rest[0])} and {column.written(rest[-1])}.",
             REMEDY,
             Leakage.NONE,
-            {"values": column.levels[codes].tolist(), "count": len(rows), "rows": rows[:20]},
+            {"values": values, "count": len(rows), "rows": rows[:20]},
             (column.name,),
         )
     if names := [column.name for column, _ in found[MAX_FINDINGS:]]:
@@ -41,29 +45,36 @@ def find(table: Table) -> Iterator[Finding]:
 
 
 def _strays(column: Column) -> list[int]:
-    values, counts = column.levels[1:], np.bincount(column.codes)[1:]
-    if counts.sum() < MIN_ROWS or column.distinct < 3:
+    values, counts = column.levels, column.counts
+    if column.distinct < 3:
         return []
     allowed = max(1, MAX_STRAY_SHARE * counts.sum())
     stray = np.zeros(len(values), dtype=bool)
-    for end, inner in ((0, values[1:]), (-1, values[:-1])):
-        apart = np.abs(inner - values[end]).min() > np.ptp(inner)
+    for end, near, far in ((0, 1, -1), (-1, -2, 0)):
+        apart = abs(values[near] - values[end]) > abs(values[far] - values[near])
         stray[end] = apart and MISSING_CODE.fullmatch(f"{values[end]:.12g}") is not None
     # In a column that is nearly all one value, every other value is far from the rest.
-    if counts[~stray].max() <= 0.9 * counts[~stray].sum():
-        core = ~stray & (np.cumsum(counts) > allowed) & (np.cumsum(counts[::-1])[::-1] > allowed)
-        if core.sum() > 1:
-            stray |= _past_gap(values, core) | _past_gap(-values[::-1], core[::-1])[::-1]
+    rest = counts[int(stray[0]) : len(counts) - stray[-1]]
+    if rest.max() <= 0.9 * rest.sum():
+        low, high = (_past(counts[::step], allowed, stray[::step][0]) for step in (1, -1))
+        high = len(values) - 1 - high
+        if low < high:
+            stray[len(values) - _beyond_gap(values[high:] - values[low]) :] = True
+            stray[: _beyond_gap(values[high] - values[low::-1])] = True
     if column.whole and counts[values < 0].sum() <= allowed and (values[values >= 0] > 1).all():
         stray |= values < 0
     return (np.flatnonzero(stray) + 1).tolist() if not stray.all() else []
 
 
-def _past_gap(values: np.ndarray, core: np.ndarray) -> np.ndarray:
-    """Mark the ascending `values` beyond the first gap above `core` that dwarfs what is below."""
-    low, high = np.flatnonzero(core)[[0, -1]]
-    gaps = np.diff(values[high:]) > MIN_GAP * (values[high:-1] - values[low])
-    return np.arange(len(values)) > (high + gaps.argmax() if gaps.any() else len(values))
+def _past(counts: np.ndarray, allowed: float, skip_first: bool) -> int:
+    """The first level that is not among the `allowed` outermost rows."""
+    return max(int(np.count_nonzero(counts[: int(allowed)].cumsum() <= allowed)), int(skip_first))
+
+
+def _beyond_gap(distances: np.ndarray) -> int:
+    """How many of the ascending `distances` lie past the first gap that dwarfs what is before."""
+    gaps = np.diff(distances) > MIN_GAP * distances[:-1]
+    return len(gaps) - int(gaps.argmax()) if gaps.any() else 0
 
 
 REMEDY = (

@@ -25,6 +25,8 @@ def find(table: Table) -> Iterator[Finding]:
     search = Search.of(columns, table.labels)
     if min(table.labels.sum(), (~table.labels).sum()) < MIN_CLASS:
         raise NotApplicable(f"a class has fewer than {MIN_CLASS} rows, so any rule may be chance")
+    if not columns:
+        raise NotApplicable("no column varies, other than identifiers")
     rows = np.arange(len(table))
     singles = [fit for fit in search.singles(rows) if judge(fit) is Verdict.RULE]
     for fit in singles[:MAX_SINGLES]:

@@ -19,8 +19,8 @@ def find(table: Table) -> Iterator[Finding]:
     # Columns that are missing together are one piece of evidence.
     together: dict[bytes, list[str]] = defaultdict(list)
     for column in table.columns:
-        if column.distinct and not column.codes.all():
-            together[(column.codes == 0).tobytes()].append(column.name)
+        if column.distinct and column.missing.any():
+            together[column.missing.tobytes()].append(column.name)
     found = []
     for key, names in together.items():
         missing = np.frombuffer(key, dtype=bool)

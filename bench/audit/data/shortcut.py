@@ -21,12 +21,19 @@ TOGETHER = "all cues together"
 
 
 def find(dataset: Dataset) -> Iterator[Finding]:
+    if dataset.modality != "images":
+        raise NotApplicable("the samples are not colour images of shape (height, width, 3)")
     scores = baselines(dataset, cues(dataset))
     found = [
         cue
         for cue in sorted(scores, key=lambda cue: -scores[cue].value)
         if is_above_chance(scores[cue]) and scores[cue].value >= MIN_BALANCED_ACCURACY
     ]
+    if not found and not has_sizes(dataset):
+        raise NotApplicable(
+            "the images' original sizes are not recorded. Brightness and colour were checked, and "
+            "are not shown to predict the label"
+        )
     if not found:
         return
     alone = [cue for cue in found if cue != TOGETHER]
@@ -48,26 +55,35 @@ def find(dataset: Dataset) -> Iterator[Finding]:
     )
 
 
+def has_sizes(dataset: Dataset) -> bool:
+    return dataset.covariates is not None and {"width", "height"} <= set(dataset.covariates)
+
+
 def cues(dataset: Dataset) -> dict[str, np.ndarray]:
     """Each cue's measures, as (images, measures)."""
     step = max(1, dataset.features.shape[1] // SAMPLED)
     means = np.empty((len(dataset), 4))
     for row in range(len(dataset)):
-        pixels = np.asarray(dataset.features[row])[::step, ::step].reshape(-1, 3).T.copy()
+        pixels = (
+            np.asarray(dataset.features[row])[::step, ::step].reshape(-1, 3).T.astype(float, "C")
+        )
         means[row] = *pixels.mean(axis=1), np.ptp(pixels, axis=0).mean()
+    if not np.isfinite(means).all():
+        raise NotApplicable("some pixels are missing or infinite")
     red, green, blue, chroma = means.T
     brightness = (red + green + blue) / 3
-    width, height = pd.DataFrame(dataset.covariates)[["width", "height"]].to_numpy(float).T
     tints = np.column_stack([red - green, blue - (red + green) / 2, chroma])
-    return {
-        "size": np.column_stack([width, height, width / height]),
-        "brightness": brightness[:, None],
-        "colour": tints / np.maximum(brightness, 1)[:, None],
-    }
+    measures = {}
+    if has_sizes(dataset):
+        width, height = pd.DataFrame(dataset.covariates)[["width", "height"]].to_numpy(float).T
+        measures["size"] = np.column_stack([width, height, width / height])
+    colour = tints / np.maximum(brightness, 1)[:, None]
+    return measures | {"brightness": brightness[:, None], "colour": colour}
 
 
 def baselines(dataset: Dataset, measures: dict[str, np.ndarray]) -> dict[str, Estimate]:
     """The balanced accuracy of each cue that varies and of all, with copies kept on one side."""
+    # Importing scikit-learn would double the time of `bench audit` on a table.
     from sklearn.linear_model import LogisticRegression
     from sklearn.preprocessing import SplineTransformer
 

@@ -23,7 +23,7 @@ def roles(groups: np.ndarray | None, labels: np.ndarray) -> tuple[Column | None,
     if groups is None:
         return None, None
     column = group_column("the group", groups)
-    typical = np.median(np.bincount(column.codes)[1:])
+    typical = np.median(column.counts)
     if typical <= 5 or (column.distinct >= 50 and typical <= 15):
         return column, None
     either = column.distinct >= MIN_SUBJECTS and _one_label(column, labels) >= 0.9
@@ -32,7 +32,7 @@ def roles(groups: np.ndarray | None, labels: np.ndarray) -> tuple[Column | None,
 
 def find(table: Table) -> Iterator[Finding]:
     if table.subjects is not None:
-        if table.subjects.distinct < np.count_nonzero(table.subjects.codes):
+        if table.subjects.distinct < table.subjects.counts.sum():
             yield _finding(table, table.subjects, "Some subjects have several rows.", ())
     elif table.predictors is None:
         raise NotApplicable("the samples do not say which subject they come from")
@@ -49,8 +49,8 @@ def likely_key(table: Table) -> Column | None:
     keys = [
         column
         for column in table.columns
-        if (column.whole or not column.numeric)
-        and max(MIN_SUBJECTS, len(table) / MAX_ROWS_A_SUBJECT) <= column.distinct < len(table)
+        if max(MIN_SUBJECTS, len(table) / MAX_ROWS_A_SUBJECT) <= column.distinct < len(table)
+        and (column.whole or not column.numeric)
     ]
     compared = sorted(table.measured, key=lambda column: -column.distinct)[:MAX_COMPARED]
     if not keys or not compared:
@@ -96,12 +96,12 @@ def _holds_subjects(
 
 def _one_label(groups: Column, labels: np.ndarray) -> float:
     """The share of groups of several rows whose rows all have one label."""
-    sizes, positives = np.bincount(groups.codes)[1:], np.bincount(groups.codes, labels)[1:]
+    sizes, positives = groups.counts, np.bincount(groups.codes, labels)[1:]
     return float(((positives == 0) | (positives == sizes))[sizes > 1].mean())
 
 
 def _finding(table: Table, key: Column, opening: str, columns: tuple[str, ...]) -> Finding:
-    sizes = np.bincount(key.codes)[1:]
+    sizes = key.counts
     several, rows = int((sizes > 1).sum()), int(sizes[sizes > 1].sum())
     one_label = _one_label(key, table.labels)
     return Finding(

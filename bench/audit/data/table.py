@@ -3,49 +3,76 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
 from bench.core.finding import NotApplicable
-from bench.data.copies.cells import code_column
+from bench.data.copies.cells import MAX_NUMBER
 
 MIN_IDENTIFIED = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """A column as codes from 1, with 0 for a missing value.
+    """A column as numbers.
 
     Attributes
     ----------
-    codes : (rows,). They follow the order of the numbers, or the alphabet.
-    levels : the number or text behind each code.
+    values : (rows,) floats, with NaN where it is missing. Where there are `names`, they are
+        places among those.
+    numeric : whether its values have an order, as numbers, dates and ordered categories do.
+    names : the words for 0, 1, 2 and so on. Text is in the order of the alphabet.
     """
 
     name: str
-    codes: np.ndarray
-    levels: np.ndarray
-    numeric: bool
+    values: np.ndarray
+    numeric: bool = True
+    names: np.ndarray | None = None
+
+    @cached_property
+    def _tally(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.unique(self.values[~self.missing], return_counts=True)
+
+    @property
+    def levels(self) -> np.ndarray:
+        """The distinct values, ascending."""
+        return self._tally[0]
+
+    @property
+    def counts(self) -> np.ndarray:
+        """The number of rows at each level."""
+        return self._tally[1]
 
     @property
     def distinct(self) -> int:
-        return len(self.levels) - 1
+        return len(self.levels)
+
+    @cached_property
+    def missing(self) -> np.ndarray:
+        return np.isnan(self.values)
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """(rows,) each row's level, counted from 1, with 0 for a missing value."""
+        ranks = np.unique(self.values, return_inverse=True)[1]
+        return np.where(self.missing, 0, ranks + 1).astype(np.int32)
 
     @cached_property
     def whole(self) -> bool:
-        return self.numeric and bool((self.levels[1:] % 1 == 0).all())
+        return self.numeric and np.array_equal(self.levels, np.rint(self.levels))
 
     @cached_property
     def identifies(self) -> bool:
         """Whether it names or counts rows: it hardly repeats, and is text or a running number."""
-        if self.distinct < max(MIN_IDENTIFIED, 0.9 * np.count_nonzero(self.codes)):
+        if self.distinct < max(MIN_IDENTIFIED, 0.9 * self.counts.sum()):
             return False
-        return not self.numeric or (self.whole and np.mean(np.diff(self.levels[1:]) == 1) >= 0.6)
+        return not self.numeric or (self.whole and np.mean(np.diff(self.levels) == 1) >= 0.6)
 
     def written(self, code: int) -> str:
-        return f"{self.levels[code]:.15g}" if self.numeric else str(self.levels[code])
+        level = self.levels[code - 1]
+        return f"{level:.15g}" if self.names is None else str(self.names[int(level)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +101,16 @@ class Table:
             raise NotApplicable("the samples are not rows of a table")
         return self.predictors
 
-    @property
+    @cached_property
     def measured(self) -> tuple[Column, ...]:
         """The columns that vary and are no identifiers."""
         return tuple(c for c in self.columns if c.distinct > 1 and not c.identifies)
+
+
+@lru_cache(maxsize=8)
+def shuffled(size: int) -> np.ndarray:
+    """A random order of this many rows, always the same, so that a table has one audit."""
+    return np.random.default_rng(0).permutation(size)
 
 
 def read_columns(frame: pd.DataFrame) -> tuple[Column, ...]:
@@ -90,9 +123,11 @@ def group_column(name: str, values: np.ndarray) -> Column:
 
 def _read_column(name: str, values: pd.Series) -> Column:
     # Whole numbers that a float cannot tell apart are codes.
-    too_long = pd.api.types.is_integer_dtype(values) and (values.abs() > 2**53).any()
-    if pd.api.types.is_numeric_dtype(values) and not too_long:
-        codes, numbers = code_column(values)
-        return Column(name, codes, np.asarray(numbers), numeric=True)
-    codes, texts = pd.factorize(values.astype("string"), sort=True)
-    return Column(name, codes + 1, np.array([None, *texts], dtype=object), numeric=False)
+    too_long = values.dtype.kind in "iu" and (values.abs() > 2**53).any()
+    if values.dtype.kind in "biuf" and not too_long:
+        numbers = values.to_numpy(dtype=float, na_value=np.nan)
+        beyond = np.abs(numbers) > MAX_NUMBER
+        return Column(name, np.where(beyond, np.nan, numbers) if beyond.any() else numbers)
+    ordered = values.dtype.kind in "mM" or bool(getattr(values.dtype, "ordered", False))
+    places, names = pd.factorize(values if ordered else values.astype("string"), sort=True)
+    return Column(name, np.where(places < 0, np.nan, places), ordered, np.array(names.astype(str)))

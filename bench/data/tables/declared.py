@@ -26,9 +26,20 @@ def as_declared(column: pd.Series, as_text: bool, na_values: Sequence[str]) -> p
 
 
 def plain(frame: pd.DataFrame) -> pd.DataFrame:
-    """Each column as numbers or as text, which is all that the data checks tell apart."""
+    """Each column as numbers or as text."""
     columns = {name: _plain(column) for name, column in frame.items()}
     return pd.DataFrame(columns, frame.index, copy=False)
+
+
+def with_order(table: pd.DataFrame, frame: pd.DataFrame) -> pd.DataFrame:
+    """`table`, which is `plain(frame)`, with the dates and ordered categories that became text."""
+    ordered = {
+        name: column
+        for name, column in frame.items()
+        if (column.dtype.kind in "mM" or getattr(column.dtype, "ordered", False))
+        and table[name].dtype.kind not in "iuf"
+    }
+    return pd.DataFrame(dict(table.items()) | ordered, copy=False) if ordered else table
 
 
 def _without(column: pd.Series, na_values: Sequence[str], as_text: bool) -> pd.Series:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from bench.core.dataset import Dataset, Kind
 from bench.data.copies import find_copies
-from bench.data.tables.declared import plain
+from bench.data.tables.declared import plain, with_order
 from bench.data.tables.names import as_strings, find_column, quoted
 from bench.errors import InputError
 from bench.options import check_choice
@@ -85,7 +85,8 @@ class LabelledTable:
             ),
             groups=None if self.groups is None else self.groups.copy(),
             copies=None if self.copies is None else self.copies.copy(),
-            table=table,
+            copies_sought=True,
+            table=with_order(table, self.predictors),
             notes=(*self.notes, *notes),
             modality="table",
         )

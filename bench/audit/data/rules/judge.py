@@ -44,10 +44,10 @@ def log_evidence(
     rows: np.ndarray | int,
     positives: np.ndarray | int,
     errors: np.ndarray | int,
-    log_rivals: np.ndarray | float,
+    log_tried: np.ndarray | float,
 ) -> np.ndarray:
-    """Minus the log of a bound on the chance that any rival fits shuffled labels as well."""
-    return log_choose(rows, positives) - log_choose(rows, errors) - log_rivals
+    """Minus the log of a bound on the chance that any rule tried fits shuffled labels as well."""
+    return log_choose(rows, positives) - log_choose(rows, errors) - log_tried
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class Fit:
     @property
     def evidence(self) -> float:
         positives = int(self.labels.sum())
-        return float(log_evidence(len(self.rows), positives, self.errors, self.rule.log_rivals))
+        return float(log_evidence(len(self.rows), positives, self.errors, self.rule.log_tried))
 
 
 def judge(fit: Fit, in_subgroup: bool = False) -> Verdict:

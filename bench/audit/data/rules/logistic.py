@@ -10,9 +10,10 @@ MISTYPED = 0.01
 
 def standardised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(rows, columns) with mean 0, spread 1 and 0 for NaN, and the spreads they had."""
-    known = ~np.isnan(values)
-    filled = np.where(known, values, 0)
-    centred = (filled - filled.sum(axis=0) / np.maximum(known.sum(axis=0), 1)) * known
+    filled, missing = values.copy("K"), np.isnan(values)
+    filled[missing] = 0
+    centred = filled - filled.sum(axis=0) / np.maximum(len(values) - missing.sum(axis=0), 1)
+    centred[missing] = 0
     spread = np.sqrt(np.square(centred).mean(axis=0))
     spread[spread <= 1e-12 * np.abs(filled).max(axis=0)] = np.inf
     return centred / spread, spread

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,18 +26,18 @@ class Term:
     @cached_property
     def values(self) -> np.ndarray:
         """(rows,) floats, with NaN where the column is missing."""
-        levels = self.column.levels
-        if self.codes:
-            levels = np.isin(np.arange(len(levels)), self.codes).astype(float)
-            levels[0] = np.nan
-        return levels[self.column.codes]
+        if not self.codes:
+            return self.column.values
+        return np.where(self.column.missing, np.nan, np.isin(self.column.codes, self.codes))
 
     def condition(self, holds: bool = True) -> str:
         codes = [c for c in range(1, self.column.distinct + 1) if (c in self.codes) == holds]
         return f"{self.column.name} is {listed([self.column.written(c) for c in codes], 'or')}"
 
     def __str__(self) -> str:
-        return f"[{self.condition()}]" if self.codes else self.column.name
+        if self.codes:
+            return f"[{self.condition()}]"
+        return self.column.name if self.column.names is None else f"rank({self.column.name})"
 
 
 def terms_of(columns: Iterable[Column]) -> list[Term]:
@@ -75,14 +76,14 @@ class Rule:
 
     Attributes
     ----------
-    log_rivals : the log of the number of rules, as simple as this one, that a search could try.
+    log_tried : the log of the number of rules, as simple as this one, that a search could try.
     """
 
     terms: tuple[Term, ...]
     weights: tuple[float, ...]
     threshold: float
     above: bool
-    log_rivals: float
+    log_tried: float
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -108,5 +109,8 @@ class Rule:
     def __str__(self) -> str:
         if len(self.terms) == 1 and self.terms[0].codes:
             return self.terms[0].condition(holds=self.above)
-        sign = ">=" if self.above else "<="
+        sign, column = ">=" if self.above else "<=", self.terms[0].column
+        if len(self.terms) == 1 and column.names is not None:
+            rank = math.ceil(self.threshold) if self.above else math.floor(self.threshold)
+            return f"{column.name} {sign} {column.names[rank]}"
         return f"{formula(self.terms, self.weights)} {sign} {self.threshold:.15g}"

@@ -12,7 +12,7 @@ from bench.audit.data.rules.logistic import forward_selection, standardised
 from bench.audit.data.rules.rule import Rule, Term, terms_of, weighted_sum
 from bench.audit.data.rules.threshold import best_cuts, roundest
 from bench.audit.data.rules.weights import MAX_FREE_TERMS, promising, propose, sharpen
-from bench.audit.data.table import Column
+from bench.audit.data.table import Column, shuffled
 from bench.data.copies.dependence import complete_block, linear_relations
 
 MIN_CLASS = 5
@@ -44,8 +44,9 @@ class Search:
         """Some of `rows` at random, with enough of a rare class to fit a rule."""
         if len(rows) <= size:
             return rows
-        rows = np.random.default_rng(0).permutation(rows)
-        classes = [rows[self.labels[rows] == label] for label in (False, True)]
+        rows = rows[shuffled(len(rows))]
+        positive = self.labels[rows]
+        classes = [rows.compress(~positive), rows.compress(positive)]
         shares = [max(MIN_SAMPLED_CLASS, size * len(part) // len(rows)) for part in classes]
         return np.concatenate([part[:share] for part, share in zip(classes, shares, strict=True)])
 
@@ -58,8 +59,8 @@ class Search:
             chunk = numbers[start : start + 500]
             cuts = best_cuts(np.array([term.values[sample] for term in chunk]), self.labels[sample])
             for j in np.flatnonzero(promising(cuts.errors, cuts.rows, cuts.positives)):
-                rivals = np.log(2 * len(self.columns) * chunk[j].column.distinct)
-                fits += self._cut([chunk[j]], np.ones(1), rivals, rows)
+                log_tried = np.log(2 * len(self.columns) * chunk[j].column.distinct)
+                fits += self._cut([chunk[j]], np.ones(1), log_tried, rows)
         best = {fit.rule.columns: fit for fit in sorted(fits, key=lambda fit: fit.evidence)}
         return sorted(best.values(), key=lambda fit: -fit.evidence)
 
@@ -87,7 +88,7 @@ class Search:
                 if np.isnan(every_row).any(axis=1).all():
                     continue
                 weights = sharpen(every_row, self.labels[rows])
-            yield from self._cut(chosen, weights, proposal.log_rivals, rows)
+            yield from self._cut(chosen, weights, proposal.log_tried, rows)
 
     def _categories(self, column: Column, rows: np.ndarray) -> Iterator[Fit]:
         votes = np.bincount(column.codes[rows], 2 * self.labels[rows] - 1)[1:]
@@ -95,11 +96,11 @@ class Search:
         # Numbers whose vote changes once are a threshold, not codes.
         if changes > column.numeric:
             term = Term(column, tuple((np.flatnonzero(votes > 0) + 1).tolist()))
-            rivals = np.log(len(self.columns)) + column.distinct * np.log(2)
-            yield from self._cut([term], np.ones(1), rivals, rows)
+            log_tried = np.log(len(self.columns)) + column.distinct * np.log(2)
+            yield from self._cut([term], np.ones(1), log_tried, rows)
 
     def _cut(
-        self, terms: Sequence[Term], weights: np.ndarray, log_rivals: float, rows: np.ndarray
+        self, terms: Sequence[Term], weights: np.ndarray, log_tried: float, rows: np.ndarray
     ) -> Iterator[Fit]:
         order = sorted(range(len(terms)), key=lambda j: (terms[j].position, terms[j].codes))
         sign = -1 if np.sign(weights).sum() < 0 else 1
@@ -108,7 +109,7 @@ class Search:
         low, high, above = float(cuts.low[0]), float(cuts.high[0]), bool(cuts.above[0])
         if low < high and promising(cuts.errors, cuts.rows, cuts.positives)[0]:
             threshold = roundest(low, high) if above else roundest(high, low)
-            fit = Fit.of(Rule(terms, written, threshold, above, log_rivals), rows, self.labels)
+            fit = Fit.of(Rule(terms, written, threshold, above, log_tried), rows, self.labels)
             if fit.minority >= MIN_CLASS:
                 yield fit
 

@@ -17,7 +17,7 @@ from bench.audit.data.rules.judge import MIN_EVIDENCE, Fit, Verdict, judge
 from bench.audit.data.rules.logistic import fit_logistic, forward_selection, standardised
 from bench.audit.data.rules.rule import Term
 from bench.audit.data.rules.search import Search
-from bench.audit.data.rules.threshold import best_cuts
+from bench.audit.data.rules.threshold import best_cuts, least_errors
 from bench.audit.data.rules.weights import RIDGE, leading_sums, promising
 from bench.audit.data.table import Column
 
@@ -37,11 +37,11 @@ BLOCK_HANDICAP = 20
 
 @dataclass(frozen=True, eq=False)
 class Subgroup:
-    """Rows, words that follow "the rows" to name them, and the log of the number of rivals."""
+    """Rows, words that follow "the rows" to name them, and the log of the subgroups tried."""
 
     rows: np.ndarray
     text: str
-    log_rivals: float
+    log_tried: float
 
 
 def subgroup_rule(search: Search, splitters: Sequence[Column]) -> tuple[Fit, Subgroup] | None:
@@ -64,7 +64,7 @@ def subgroup_rule(search: Search, splitters: Sequence[Column]) -> tuple[Fit, Sub
             if not np.array_equal(subgroup.rows, rows):
                 rows, fits = subgroup.rows, _fits(search, subgroup.rows)
             found += [(fit, subgroup) for fit in fits if _stands(fit, subgroup, search.labels)]
-    return max(found, key=lambda pair: pair[0].evidence - pair[1].log_rivals, default=None)
+    return max(found, key=lambda pair: pair[0].evidence - pair[1].log_tried, default=None)
 
 
 def _fits(search: Search, rows: np.ndarray) -> list[Fit]:
@@ -85,21 +85,20 @@ def _parts(splitters: Sequence[Column], rows: int) -> Iterator[np.ndarray]:
         for start in np.linspace(0, rows - rows // pieces, 2 * pieces + 1).astype(int):
             yield np.arange(start, start + rows // pieces)
     for column in sorted(splitters, key=lambda column: column.distinct):
-        sizes = np.bincount(column.codes)[1:]
+        sizes = column.counts
         if not column.numeric or column.distinct <= MAX_LEVELS / 4:
             for code in np.argsort(-sizes, kind="stable")[:MAX_LEVELS] + 1:
                 yield np.flatnonzero(column.codes == code)
         else:
             share = np.clip(200 / rows, 0.15, 0.4) * sizes.sum()
-            low, high = np.searchsorted(np.cumsum(sizes), [share, sizes.sum() - share]) + 1
-            yield np.flatnonzero((column.codes > 0) & (column.codes <= low))
-            yield np.flatnonzero(column.codes >= high)
+            low, high = column.levels[np.cumsum(sizes).searchsorted([share, sizes.sum() - share])]
+            yield np.flatnonzero(column.values <= low)
+            yield np.flatnonzero(column.values >= high)
 
 
 def _screen(search: Search, splitters: Sequence[Column]) -> list[np.ndarray]:
     """The few parts in which a linear fit does best for its size."""
-    values = np.column_stack([term.values for term in search.terms])
-    parts = (part for part in _parts(splitters, len(values)) if len(part) >= MIN_ROWS)
+    parts = (part for part in _parts(splitters, len(search.labels)) if len(part) >= MIN_ROWS)
     best: list[tuple[float, np.ndarray]] = []
     for part in islice(parts, MAX_SCREENED):
         rows = search.sample(part, SCREEN_ROWS)
@@ -107,8 +106,9 @@ def _screen(search: Search, splitters: Sequence[Column]) -> list[np.ndarray]:
         minority = min(labels.sum(), (~labels).sum())
         if minority < MIN_CLASS:
             continue
-        errors, weights = _rough_fit(values[rows], labels)
-        if promising(1.5 * errors, len(labels), labels.sum()):
+        values = np.array([term.values[rows] for term in search.terms]).T
+        errors, weights = _rough_fit(values, labels)
+        if _is_close(errors, labels):
             best.append(((errors + weights) / minority, part))
             best = sorted(best, key=lambda entry: entry[0])[:MAX_SEARCHED]
     return [part for _, part in best]
@@ -122,9 +122,17 @@ def _rough_fit(values: np.ndarray, labels: np.ndarray) -> tuple[int, int]:
     _, _, errors = fit_logistic(x[:, chosen], labels, RIDGE)
     correlations = labels @ x
     top = np.argsort(-np.abs(correlations))[:MAX_ROUGH_TERMS]
-    filled = np.nan_to_num(values[:, top])
-    sums = best_cuts(leading_sums(filled, correlations[top]) @ filled.T, labels)
-    return min((errors, 2 * len(chosen)), (int(sums.errors.min()), 4), key=sum)
+    filled = np.where(np.isnan(values), 0, values)[:, top]
+    sums = leading_sums(filled, correlations[top]) @ filled.T
+    if not _is_close(errors, labels):
+        # Sorting is most of the search's time, and few sums are worth it.
+        sums = sums[_is_close(least_errors(sums, labels), labels)]
+    of_sums = int(best_cuts(sums, labels).errors.min()) if len(sums) else len(labels)
+    return min((errors, 2 * len(chosen)), (of_sums, 4), key=sum)
+
+
+def _is_close(errors: np.ndarray | int, labels: np.ndarray) -> np.ndarray:
+    return promising(1.5 * errors, len(labels), labels.sum())
 
 
 def _draw(fit: Fit, splitters: Sequence[Column], size: int) -> Subgroup:
@@ -159,13 +167,16 @@ def _where(column: Column, codes: np.ndarray, splitters: int) -> Subgroup:
     rows = np.flatnonzero(np.isin(column.codes, codes))
     if column.numeric and column.distinct > MAX_LEVELS / 4:
         sign, edge = ("<=", codes[-1]) if codes[0] == 1 else (">=", codes[0])
-        text, rivals = f"{column.name} {sign} {column.written(edge)}", np.log(2 * column.distinct)
+        text, log_tried = (
+            f"{column.name} {sign} {column.written(edge)}",
+            np.log(2 * column.distinct),
+        )
     else:
         text = Term(column, tuple(codes.tolist())).condition()
-        rivals = min(column.distinct, 2 * MAX_LEVELS) * np.log(2)
+        log_tried = min(column.distinct, 2 * MAX_LEVELS) * np.log(2)
     if rows[-1] - rows[0] + 1 == len(rows):
         text += f" (rows {rows[0] + 1:,} to {rows[-1] + 1:,})"
-    return Subgroup(rows, f"where {text}", rivals + np.log(splitters))
+    return Subgroup(rows, f"where {text}", log_tried + np.log(splitters))
 
 
 def _stands(fit: Fit, subgroup: Subgroup, labels: np.ndarray) -> bool:
@@ -174,7 +185,7 @@ def _stands(fit: Fit, subgroup: Subgroup, labels: np.ndarray) -> bool:
     luck = special.bdtr(fit.errors, len(fit.rows), overall)
     return bool(
         fit.minority >= MIN_CLASS
-        and fit.evidence - subgroup.log_rivals >= MIN_EVIDENCE
-        and luck < 0.01 * np.exp(-subgroup.log_rivals)
+        and fit.evidence - subgroup.log_tried >= MIN_EVIDENCE
+        and luck < 0.01 * np.exp(-subgroup.log_tried)
         and judge(fit, in_subgroup=True) is Verdict.RULE
     )

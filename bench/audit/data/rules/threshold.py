@@ -41,6 +41,17 @@ def best_cuts(scores: np.ndarray, labels: np.ndarray) -> Cuts:
     return Cuts(errors[each, cut], rows, positives, above, ranked[each, cut], ranked[each, cut + 1])
 
 
+def least_errors(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """A lower bound on the errors of `best_cuts`, for scores without NaN, that needs no sorting.
+
+    A cut gives one answer to all rows on one side of any point, such as the classes' midpoint.
+    """
+    classes = np.column_stack([labels, ~labels]).astype(float)
+    sizes = classes.sum(axis=0)
+    higher = (scores > (scores @ classes / sizes).mean(axis=1, keepdims=True)) @ classes
+    return np.minimum(higher, sizes - higher).min(axis=1)
+
+
 def roundest(negative: float, positive: float) -> float:
     """The number with fewest digits between two scores, which may equal `positive` only."""
     if positive % 1 == 0 and abs(positive - negative) == 1:

@@ -25,7 +25,7 @@ class Proposal:
 
     columns: np.ndarray
     weights: np.ndarray
-    log_rivals: float
+    log_tried: float
 
 
 def promising(
@@ -67,8 +67,8 @@ def propose(values: np.ndarray, labels: np.ndarray, width: int) -> Iterator[Prop
         winners.append(free[trial.evidence(free).argmax()])
     for weights in winners:
         if np.count_nonzero(weights) > 1:
-            rivals = float(trial.log_rivals(weights[None])[0])
-            yield Proposal(pool[weights != 0], weights[weights != 0], rivals)
+            log_tried = float(trial.log_tried(weights[None])[0])
+            yield Proposal(pool[weights != 0], weights[weights != 0], log_tried)
 
 
 def sharpen(values: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -119,7 +119,7 @@ class _Trial:
     def fractional(self) -> np.ndarray:
         return (np.nan_to_num(self.values) % 1).any(axis=0)
 
-    def log_rivals(self, weights: np.ndarray) -> np.ndarray:
+    def log_tried(self, weights: np.ndarray) -> np.ndarray:
         terms, rows = np.count_nonzero(weights, axis=1), len(self.labels)
         signs = log_choose(terms, (weights < 0).sum(axis=1)) + np.log(terms + 1)
         sizes = terms * np.log(2 * np.maximum(np.abs(weights).max(axis=1), 1))
@@ -137,7 +137,7 @@ class _Trial:
         scores[(weights != 0).astype(float) @ missing.T > 0] = np.nan
         cuts = best_cuts(scores, self.labels)
         errors = np.minimum(cuts.errors, cuts.rows // 2)
-        return log_evidence(cuts.rows, cuts.positives, errors, self.log_rivals(weights))
+        return log_evidence(cuts.rows, cuts.positives, errors, self.log_tried(weights))
 
     def climb(self, weights: np.ndarray) -> np.ndarray:
         """Add, drop or negate one term of a plain sum at a time, while that helps."""
