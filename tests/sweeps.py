@@ -6,6 +6,7 @@ Arms built with the same `n`, `folds`, `repeats` and `split_seed` share their sp
 """
 
 import zlib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -94,7 +95,7 @@ def make_arm(
     rng = np.random.default_rng(zlib.crc32(f"{protocol}/{name}".encode()))
 
     def predict(part, accuracies, index):
-        return make_predictions(
+        made = make_predictions(
             ids[part],
             labels[part],
             accuracies[index] if np.ndim(accuracies) else accuracies,
@@ -102,6 +103,7 @@ def make_arm(
             n_train=int((~part).sum()),
             clusters=None if groups is None else groups[part],
         )
+        return replace(made, rows=part)
 
     results = []
     for repeat in range(repeats):

@@ -19,6 +19,7 @@ class Predictions:
     site : the site that was left out, where that is how the samples were split.
     permuted : tp, fp, tn and fn when refitted and scored on each permutation of the labels,
         shape (permutations, 4).
+    rows : the mask of these samples among the data set's, where it is known.
     """
 
     ids: np.ndarray
@@ -29,6 +30,7 @@ class Predictions:
     clusters: np.ndarray | None = None
     site: str | None = None
     permuted: np.ndarray | None = None
+    rows: np.ndarray | None = None
 
     @classmethod
     def on_rows(
@@ -43,6 +45,14 @@ class Predictions:
         site: str | None = None,
     ) -> "Predictions":
         """`ids`, `labels` and `groups` are the whole data set's, and `rows` masks them."""
-        clusters = None if groups is None else groups[rows]
+        at = rows.nonzero()
+        clusters = None if groups is None else groups[at]
         answers = predicted.astype(np.int8)
-        return cls(ids[rows], labels[rows], scores, answers, n_train, clusters, site)
+        return cls(ids[at], labels[at], scores, answers, n_train, clusters, site, rows=rows)
+
+
+def among(values: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """As `np.isin`, which compares every pair where, as in stored ids, the values are objects."""
+    if object not in (values.dtype, others.dtype):
+        return np.isin(values, others)
+    return np.fromiter(map(set(others.tolist()).__contains__, values.tolist()), bool, len(values))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bench.core.predictions import Predictions
+from bench.core.predictions import Predictions, among
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,3 +42,19 @@ class Result:
     seconds: dict[str, float] = field(default_factory=dict)
     provenance: dict[str, Any] = field(default_factory=dict)
     by_epoch: np.ndarray | None = None
+
+    @property
+    def chosen_parameters(self) -> dict[str, Any]:
+        """What the steps' searches chose. If several searched, a name starts with its step."""
+        found = {step: each.get("best_params") for step, each in self.details.items()}
+        by_step = {step: chosen for step, chosen in found.items() if chosen}
+        return {
+            f"{step}." * (len(by_step) > 1) + name: value
+            for step, chosen in by_step.items()
+            for name, value in chosen.items()
+        }
+
+    @property
+    def scored(self) -> np.ndarray:
+        """The mask over `ids` of the rows in `test`."""
+        return among(self.ids, self.test.ids) if self.test.rows is None else self.test.rows

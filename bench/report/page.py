@@ -14,15 +14,26 @@ from bench.report.spreadsheet import table_csv
 from bench.report.wording import printable, slug
 
 
-def report_html(report: Report) -> str:
+def table_exports(report: Report) -> dict[str, str]:
+    """Each table as CSV and as LaTeX, by file name."""
+    return {
+        f"{name}.{suffix}": export(table, report.caveat)
+        for name, table in report.tables.items()
+        for suffix, export in (("csv", table_csv), ("tex", table_latex))
+    }
+
+
+def report_html(report: Report, exports: dict[str, str] | None = None) -> str:
+    """`exports` are the report's `table_exports`, if they are at hand."""
+    texts = exports or table_exports(report)
     names = {id(table): name for name, table in report.tables.items()}
 
     def downloads(table: Table) -> list[tuple[str, str, str]]:
         """The link text, file name and address of each export."""
         name = names[id(table)]
         return [
-            ("CSV", f"{name}.csv", _address("text/csv", table_csv(table, report.caveat))),
-            ("LaTeX", f"{name}.tex", _address("text/x-tex", table_latex(table, report.caveat))),
+            ("CSV", f"{name}.csv", _address("text/csv", texts[f"{name}.csv"])),
+            ("LaTeX", f"{name}.tex", _address("text/x-tex", texts[f"{name}.tex"])),
         ]
 
     return _environment().get_template("page.html").render(report=report, downloads=downloads)

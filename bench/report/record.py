@@ -92,6 +92,11 @@ def _arm(analysis: Analysis, arm: Arm) -> dict[str, Any]:
             for each in by_site(arm.predictions)
         ],
         "permutation_test": asdict(test) if test else None,
+        "chosen_parameters": [
+            {"repeat": result.repeat, "fold": result.fold, "parameters": chosen}
+            for result in arm.results
+            if (chosen := result.chosen_parameters)
+        ],
     }
 
 

@@ -9,15 +9,13 @@ from typing import Any
 
 from bench.files import write_text
 from bench.report.findings import jsonable
-from bench.report.latex import table_latex
 from bench.report.model import Report
-from bench.report.page import report_html
-from bench.report.spreadsheet import table_csv
+from bench.report.page import report_html, table_exports
 
 
 def write_report(report: Report, folder: Path) -> Path:
     """Write report.html, report.json and tables/ under `folder`, and return the page's path."""
-    tables = report.tables
+    tables, exports = report.tables, table_exports(report)
     record = report.record | {
         "notices": [asdict(notice) for notice in report.notices],
         "answers": [asdict(answer) for answer in report.verdict],
@@ -25,12 +23,10 @@ def write_report(report: Report, folder: Path) -> Path:
     }
     # Everything is rendered before anything is replaced, so an error leaves the old report whole.
     files = {
-        "report.html": report_html(report),
+        "report.html": report_html(report, exports),
         "report.json": json.dumps(jsonable(record), indent=1, allow_nan=False) + "\n",
     }
-    for name, table in tables.items():
-        files[f"tables/{name}.csv"] = table_csv(table, report.caveat)
-        files[f"tables/{name}.tex"] = table_latex(table, report.caveat)
+    files |= {f"tables/{name}": text for name, text in exports.items()}
 
     if _differs_only_by_rounding(folder / "report.json", files["report.json"]):
         del files["report.json"]

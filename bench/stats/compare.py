@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 from scipy.special import stdtr
@@ -37,12 +38,10 @@ class Difference:
 
 def same_splits(a: Sequence[Predictions], b: Sequence[Predictions]) -> bool:
     """Whether both were tested on the same samples with the same labels, split by split."""
-    return len(a) == len(b) > 0 and all(
-        x.n_train == y.n_train
-        and np.array_equal(x.labels, y.labels)
-        and np.array_equal(x.ids, y.ids)
-        for x, y in zip(a, b, strict=True)
-    )
+    if not len(a) == len(b) > 0:
+        return False
+    parts = attrgetter("sizes", "n_train", "labels", "ids")
+    return all(map(np.array_equal, parts(pool_of(a)), parts(pool_of(b))))
 
 
 def paired(

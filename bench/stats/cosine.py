@@ -19,9 +19,9 @@ def cosine_similarity(splits: Sequence[Predictions]) -> Estimate | None:
     scores = np.concatenate([split.scores for split in splits])
     if not ((scores >= 0) & (scores <= 1)).all():
         return None
-    labels = np.concatenate([split.labels for split in splits])
-    cosines = np.where(labels == 1, scores, 1 - scores) / np.hypot(scores, 1 - scores)
-    pool, mean = pool_of(splits), float(cosines.mean())
+    pool = pool_of(splits)
+    cosines = np.where(pool.labels == 1, scores, 1 - scores) / np.hypot(scores, 1 - scores)
+    mean = float(cosines.mean())
     error = np.sqrt(pool.variance((cosines - mean) / len(cosines)))
     reach = t_quantile(pool.clusters - 1) * float(error)
     unseen = 1 - float(clopper_pearson(pool.clusters, 0)[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,16 +38,18 @@ def estimate(splits: Sequence[Predictions], metric: str) -> Estimate | None:
     ----------
     metric : a key of `METRICS`.
     """
-    if not splits:
-        return None
-    pool = pool_of(splits)
+    return _estimate(pool_of(splits), metric) if splits else None
+
+
+@lru_cache(maxsize=256)
+def _estimate(pool: Pool, metric: str) -> Estimate | None:
     value, left_out = score(pool, metric)
     if np.isnan(value):
         return None
     low, high = _sampling_bounds(pool, metric, value, worth(pool, metric))
-    if len(splits) > 1:
-        reach = t_quantile(degrees(pool, metric)) * pool.corrected_error(spread(left_out))
-        low, high = min(low, value - reach), max(high, value + reach)
+    if len(pool.splits) > 1:
+        half_width = t_quantile(degrees(pool, metric)) * pool.corrected_error(spread(left_out))
+        low, high = min(low, value - half_width), max(high, value + half_width)
     return _within_range(metric, value, low, high, _method(pool, metric))
 
 

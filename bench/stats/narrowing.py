@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bench.core.predictions import Predictions
+from bench.core.predictions import Predictions, among
 from bench.stats.compare import Difference, NotPaired, t_test
-from bench.stats.membership import among
 from bench.stats.pool import pool_of
 from bench.stats.scores import score, spread
 

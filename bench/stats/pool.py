@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import count
 
 import numpy as np
 from scipy.special import stdtrit
@@ -22,7 +23,8 @@ class Pool:
 
     Attributes
     ----------
-    sizes : rows in each split, shape (splits,).
+    sizes, n_train : the tested rows and the training samples of each split, shape (splits,).
+    ids, labels : shape (rows,).
     cell : TP, FP, TN or FN, shape (rows,).
     counts : tp, fp, tn and fn of each split, shape (splits, 4).
     by_site : whether each split is a site that was left out. Scores are then means over sites.
@@ -35,22 +37,31 @@ class Pool:
     def __init__(self, splits: tuple[Predictions, ...]) -> None:
         self.splits = splits
         self.sizes = np.array([len(split.ids) for split in splits])
+        self.n_train = np.array([split.n_train for split in splits])
+        self.ids = np.concatenate([split.ids for split in splits])
+        self.labels = np.concatenate([split.labels for split in splits])
         self.by_site = len(splits) > 1 and splits[0].site is not None
         by_split = [cells(split) for split in splits]
         self.cell = np.concatenate(by_split)
         self.counts = np.array([np.bincount(part, minlength=4) for part in by_split])
 
-        ids = np.concatenate([split.ids for split in splits]).tolist()
-        number = {sample: index for index, sample in enumerate(sorted(set(ids), key=str))}
-        self._sample = np.fromiter(map(number.__getitem__, ids), np.intp, len(ids))
-        first_row = np.unique(self._sample, return_index=True)[1]
-        self.samples = len(first_row)
+        first_rows: dict[object, int] = {}
+        first = np.fromiter(map(first_rows.setdefault, self.ids.tolist(), count()), np.intp)
+        self._first_row, self._sample = np.unique(first, return_inverse=True)
+        self.samples = len(first_rows)
         self.cluster = np.arange(self.samples)
-        clusters = [split.clusters for split in splits if split.clusters is not None]
-        if clusters:
-            self.cluster = np.unique(np.concatenate(clusters)[first_row], return_inverse=True)[1]
+        if clusters := [split.clusters for split in splits if split.clusters is not None]:
+            names = np.concatenate(clusters)[self._first_row]
+            self.cluster = np.unique(names, return_inverse=True)[1]
         self.clusters = int(self.cluster.max()) + 1
-        self.sample_counts = np.column_stack([self.per_sample(self.cell == c) for c in range(4)])
+        self.sample_counts = np.array([self.per_sample(self.cell == c) for c in range(4)]).T
+
+    @property
+    def by_name(self) -> np.ndarray:
+        """The clusters in the order of their names, so that a resample ignores that of the rows."""
+        if self.splits[0].clusters is not None:
+            return np.arange(self.clusters)
+        return np.argsort(self.ids[self._first_row].astype(str))
 
     @property
     def repeats(self) -> float:
@@ -109,8 +120,7 @@ class Pool:
         This is Nadeau and Bengio's, except that splits beyond one pass over the data do not
         shrink it. Splits that each score every sample make one pass between them.
         """
-        n_test = self.sizes.mean()
-        n_train = max(np.mean([split.n_train for split in self.splits]), 1)
+        n_test, n_train = self.sizes.mean(), max(self.n_train.mean(), 1)
         passes = min(len(self.splits), (n_train + n_test) / n_test)
         if self.samples == n_test:
             passes = 1

@@ -36,10 +36,7 @@ class Optimism:
 
 def accuracy(splits: Sequence[Predictions]) -> float:
     """The share of right answers in all splits together, or its mean over left-out sites."""
-    if splits[0].site is not None:
-        return score(pool_of(splits), "accuracy")[0]
-    right = sum(int((split.labels == split.predicted).sum()) for split in splits)
-    return right / sum(len(split.labels) for split in splits)
+    return score(pool_of(splits), "accuracy")[0]
 
 
 def best_of(arms: Sequence[Sequence[Predictions]]) -> int:
@@ -74,7 +71,8 @@ def optimism(arms: Sequence[Sequence[Predictions]], seed: int = 0) -> Optimism:
     if pool.clusters == 1:
         return Optimism(best, picked, Estimate(picked, 0.0, 1.0, method), 0.0)
 
-    winner, overall_best = _left_out_scores(right, tested, best, np.random.default_rng(seed)).T
+    order, rng = pool.by_name, np.random.default_rng(seed)
+    winner, overall_best = _left_out_scores(right[order], tested[order], best, rng).T
     # The best arm's left-out scores average to `picked`. Measuring against them instead
     # cancels most of the resampling noise, so identical arms give exactly 0.
     value = min(max(float(np.mean(overall_best - winner)), 0.0), picked)

@@ -2,10 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Hashable
+from collections import deque
 from dataclasses import replace
-from functools import lru_cache
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +21,7 @@ _METADATA = ("repeat", "fold", "details", "seconds", "provenance")
 _OF_SAMPLES = ("id", "label", "group", "copy", "site")
 # Parquet's own checksums leave the metadata out. Ours is of the whole file, with this in its place.
 _BLANK_CHECKSUM = b"0" * 64
+_recently_read: deque[tuple[pa.ChunkedArray, np.ndarray]] = deque(maxlen=16)
 
 
 class CorruptResult(Exception):
@@ -56,12 +55,12 @@ def to_parquet(result: Result, compression: str = "snappy") -> bytes:
     optional["held_out"] = result.held_out
     columns |= {name: values for name, values in optional.items() if values is not None}
     columns |= {f"seen_by_{step}": rows for step, rows in result.seen.items()}
-    test_ids = set(result.test.ids.tolist())
-    columns["test"] = np.array([sample in test_ids for sample in result.ids.tolist()])
+    columns["test"] = result.scored
     scores, predicted = np.full(n, np.nan), np.full(n, -1, dtype=np.int8)
     for part, rows in ((result.validation, "seen_by_validation"), (result.test, "test")):
         if part is not None:
-            scores[columns[rows]], predicted[columns[rows]] = part.scores, part.predicted
+            at = np.flatnonzero(columns[rows])
+            scores[at], predicted[at] = part.scores, part.predicted
     columns["score"] = pa.array(scores, mask=predicted < 0)
     columns["predicted"] = pa.array(predicted, mask=predicted < 0)
     metadata = {"format": FORMAT} | {name: getattr(result, name) for name in _METADATA}
@@ -70,7 +69,12 @@ def to_parquet(result: Result, compression: str = "snappy") -> bytes:
         metadata["by_epoch"] = ["".join(map(str, row)) for row in result.by_epoch.tolist()]
     table, sink = pa.table(columns), pa.BufferOutputStream()
     with pq.ParquetWriter(
-        sink, table.schema, compression=compression, store_schema=False, write_statistics=False
+        sink,
+        table.schema,
+        compression=compression,
+        use_dictionary=["label", "group", "site", "predicted"],
+        store_schema=False,
+        write_statistics=False,
     ) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata(
@@ -90,7 +94,7 @@ def from_parquet(content: bytes, path: Path) -> Result:
             raise ValueError("its checksum does not match")
         metadata = json.loads(stored[b"bench"])
         require_known_format(metadata["format"], path)
-        return _result(_columns(file, content), metadata)
+        return _result(_columns(file.read(use_threads=False)), metadata)
     except InputError:
         raise
     except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
@@ -101,46 +105,22 @@ def _checksum(content: bytes) -> bytes:
     return hashlib.sha256(content).hexdigest().encode()
 
 
-def _columns(file: pq.ParquetFile, content: bytes) -> dict[str, np.ndarray]:
-    """Thousands of results start with the same samples, and share read-only arrays of them."""
-    schema, layout = file.schema_arrow, file.metadata
-    leading = list(takewhile(_OF_SAMPLES.__contains__, schema.names))
-    end = layout.row_group(layout.num_row_groups - 1).column(len(leading)).data_page_offset
-    samples = _decoded(content[:end], *leading, *schema.types[: len(leading)])
-    if not samples:
-        samples.update(_read(file, leading))
-        for values in samples.values():
-            values.flags.writeable = False
-    return samples | _read(file, schema.names[len(leading) :])
+def _columns(table: pa.Table) -> dict[str, np.ndarray]:
+    return {
+        name: _shared(column) if name in _OF_SAMPLES else column.to_numpy()
+        for name, column in zip(table.column_names, table.columns, strict=True)
+    }
 
 
-@lru_cache(maxsize=16)
-def _decoded(*encoded: Hashable) -> dict[str, np.ndarray]:
-    """Where the columns with these bytes, names and types are kept once they have been read."""
-    return {}
-
-
-def _read(file: pq.ParquetFile, names: list[str]) -> dict[str, np.ndarray]:
-    table = file.read(names, use_threads=False)
-    return dict(zip(names, map(_array, table.columns), strict=True))
-
-
-def _array(column: pa.ChunkedArray) -> np.ndarray:
-    """As `to_numpy`, which imports pandas. A null number gets an arbitrary value.
-
-    DLPack takes no text, bits or nulls, and converting those first nearly doubles a read's time.
-    """
-    if pa.types.is_string(column.type):
-        return np.array(column.to_pylist(), dtype=object)
-    if column.num_chunks == 1:
-        kind, n, buffers = column.type, len(column), column.chunk(0).buffers()
-        if pa.types.is_boolean(kind):
-            bits = np.frombuffer(buffers[1], np.uint8)
-            return np.unpackbits(bits, count=n, bitorder="little").view(bool)
-        if pa.types.is_integer(kind) or pa.types.is_float64(kind):
-            # A view would keep Arrow's much larger buffer alive.
-            return np.frombuffer(buffers[1], str(kind), n).copy()
-    return column.to_numpy()
+def _shared(column: pa.ChunkedArray) -> np.ndarray:
+    """Thousands of results have the same samples, and share read-only arrays of them."""
+    for earlier, values in tuple(_recently_read):
+        if column.equals(earlier):
+            return values
+    values = column.to_numpy()
+    values.flags.writeable = False
+    _recently_read.appendleft((column, values))
+    return values
 
 
 def _result(columns: dict[str, np.ndarray], metadata: dict[str, Any]) -> Result:
@@ -152,7 +132,7 @@ def _result(columns: dict[str, np.ndarray], metadata: dict[str, Any]) -> Result:
             columns.get("group"),
             columns["score"][rows],
             columns["predicted"][rows],
-            int((~columns.get("held_out", columns["test"])).sum()),
+            len(rows) - int(np.count_nonzero(columns.get("held_out", columns["test"]))),
             metadata.get("left_out_site"),
         )
 
@@ -161,13 +141,15 @@ def _result(columns: dict[str, np.ndarray], metadata: dict[str, Any]) -> Result:
         for name, rows in columns.items()
         if name.startswith("seen_by_")
     }
-    permuted = np.array(metadata["permuted"]) if metadata.get("permuted") else None
+    test = predictions(columns["test"])
+    if metadata.get("permuted"):
+        test = replace(test, permuted=np.array(metadata["permuted"]))
     by_epoch = [list(map(int, digits)) for digits in metadata.get("by_epoch", ())]
     return Result(
         ids=columns["id"],
         labels=columns["label"],
         seen=seen,
-        test=replace(predictions(columns["test"]), permuted=permuted),
+        test=test,
         validation=predictions(seen["validation"]) if "validation" in seen else None,
         groups=columns.get("group"),
         copies=columns.get("copy"),

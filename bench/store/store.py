@@ -34,7 +34,7 @@ class Store:
             self._save(*self._unsaved.popitem())
 
     def path(self, key: str) -> Path:
-        return self.root / "results" / key[:2] / f"{key}.parquet"
+        return self.root / f"results/{key[:2]}/{key}.parquet"
 
     def get(self, key: str) -> Result | None:
         """The result, or None if there is none. A corrupt one is named and set aside."""

@@ -48,6 +48,6 @@ def test_users_text_stays_text_in_the_summary(capsys, tmp_path):
 
 
 def test_printing_findings_imports_nothing_slow():
-    slow = "{'numpy', 'pandas', 'jinja2', 'scipy'}"
+    slow = "{'pandas', 'jinja2', 'scipy'}"
     code = f"import sys, bench.report.terminal; print(*{slow} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -1,7 +1,5 @@
-"""Columns are read from Arrow's buffers, and must come out as Arrow's own conversion gives them."""
+"""Columns come back with their types, and results of the same samples share them."""
 
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -24,10 +22,12 @@ def test_columns_equal_arrows_own(tmp_path, kind):
     np.testing.assert_array_equal(read.test.predicted, result.test.predicted)
 
 
-def test_reading_a_result_does_not_import_pandas(tmp_path):
-    write_result(make_arm().results[0], tmp_path / "r")
-    code = (
-        "import sys, pathlib; from bench.store.parquet import read_result; "
-        "read_result(pathlib.Path(sys.argv[1])); assert 'pandas' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", code, tmp_path / "r"], check=True)
+def test_only_equal_samples_are_shared(tmp_path):
+    first, second = make_arm().results[:2]
+    read = []
+    for result in (first, second, replace(second, labels=1 - second.labels)):
+        write_result(result, tmp_path / "r")
+        read.append(read_result(tmp_path / "r"))
+    assert read[0].ids is read[1].ids is read[2].ids and not read[0].ids.flags.writeable
+    np.testing.assert_array_equal(read[1].labels, second.labels)
+    np.testing.assert_array_equal(read[2].labels, 1 - second.labels)

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from bench.audit.protocol.arms import finished
 from bench.core.finding import NotApplicable
+from bench.core.predictions import among
 from bench.core.result import Result
 from bench.core.sweep import Arm, Sweep
-from bench.stats.membership import among
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ def seen_by(sweep: Sweep, step: str, otherwise: str) -> Overlap | None:
         raise NotApplicable(otherwise)
 
     def count(result: Result) -> int:
-        return int((result.seen.get(step, False) & _in_test(result)).sum())
+        return int(np.count_nonzero(result.seen.get(step, False) & result.scored))
 
     return _overlap(arms, count)
 
@@ -67,7 +66,7 @@ def linked_by(
 
     def count(result: Result) -> int:
         values = np.asarray(links(result))
-        test = _in_test(result) if result.held_out is None else result.held_out
+        test = result.scored if result.held_out is None else result.held_out
         seen = np.any(list(result.seen.values()), axis=0) & ~test
         return int(among(values[test], values[seen]).sum())
 
@@ -87,8 +86,3 @@ def _overlap(arms: Iterable[Arm], count: Callable[[Result], int]) -> Overlap | N
     return Overlap(
         list(dict.fromkeys(split[0] for split in affected)), len(affected), known, tested
     )
-
-
-@lru_cache(maxsize=4096)
-def _in_test(result: Result) -> np.ndarray:
-    return among(result.ids, result.test.ids)

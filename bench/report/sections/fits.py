@@ -12,11 +12,14 @@ from bench.report.model import Block, Bullets, Folded, Group, Paragraph, Table, 
 from bench.report.sections.curves import convergence_curves, learning_curves, roc_curves
 
 MOST_PANELS_UNFOLDED = 12
+MOST_ROWS_UNFOLDED = 20
 
 
 def blocks(analysis: Analysis) -> Iterator[Block]:
     figures = (*roc_curves(analysis), *learning_curves(analysis), *convergence_curves(analysis))
     yield from _table(analysis, "Networks that diverged", _divergence, _DIVERGENCE_NOTE)
+    if chosen := _parameters(analysis):
+        yield chosen if len(chosen.rows) <= MOST_ROWS_UNFOLDED else Folded(chosen.title, (chosen,))
     yield from (figure for figure in figures if len(figure.panels) <= MOST_PANELS_UNFOLDED)
     folded: tuple[Curves | Table, ...] = (
         *(figure for figure in figures if len(figure.panels) > MOST_PANELS_UNFOLDED),
@@ -43,6 +46,25 @@ def _table(
     )
     if groups:
         yield Table(title, ("Arm", *columns), groups, (note,))
+
+
+def _parameters(analysis: Analysis) -> Table | None:
+    groups = tuple(
+        Group(rows, analysis.names.in_full(arm))
+        for arm in analysis.scores
+        if (rows := tuple(_chosen_by_split(arm)))
+    )
+    note = "What a search chose in each split. Repeats and folds are counted from 1."
+    columns = ("Repeat", "Fold", "Parameters")
+    return Table("Chosen parameters", columns, groups, (note,), "Arm") if groups else None
+
+
+def _chosen_by_split(arm: Arm) -> Iterator[tuple[Cell, ...]]:
+    for result in arm.results:
+        if chosen := result.chosen_parameters:
+            fold = f"{result.fold + 1}" + f" ({result.test.site})" * bool(result.test.site)
+            settings = ", ".join(f"{name}={value}" for name, value in chosen.items())
+            yield str(result.repeat + 1), fold, settings
 
 
 _SELECTION_NOTE = (

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bench.stats.membership import among
+from bench.core.predictions import among
 
 
 @pytest.mark.parametrize("kinds", [(int, int), (str, str), (object, object), (str, object)])
