@@ -5,7 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
-from bench.audit.protocol.arms import rivals, studied
+from bench.audit.protocol.arms import comparable_sets, studied
 from bench.core.predictions import Predictions
 from bench.core.sweep import Arm, Sweep
 from bench.stats.intervals import Estimate
@@ -64,7 +64,7 @@ class Picking:
 def pickings(sweep: Sweep) -> tuple[Picking, ...]:
     """One for each set of rivals that recorded their epochs, and for each such arm alone."""
     arms = [arm for arm in studied(sweep.select({})) if by_epoch(arm)]
-    sets = rivals(arms)
+    sets = comparable_sets(arms)
     sets += [[arm] for arm in arms if not any(arm in others for others in sets)]
     return tuple(_picking(each, sweep.seed) for each in sets)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from bench.audit.controls import Beside, ControlRun, Spread
-from bench.audit.protocol.arms import rivals
+from bench.audit.protocol.arms import comparable_sets
 from bench.audit.wording import percent
 from bench.core.sweep import Arm
 from bench.report.analysis import Analysis
@@ -38,7 +38,7 @@ def spreads(analysis: Analysis, run: ControlRun) -> dict[str, Spread]:
         return {}
     base = _most_telling(run).base
     trained = [arm for arm, scores in analysis.scores.items() if not scores.undertrained]
-    ours = next((each for each in rivals(trained) if base in each), [])
+    ours = next((each for each in comparable_sets(trained) if base in each), [])
     found = {
         "seeds": Spread.of(analysis.scores[arm].accuracy.value for arm in arms),
         "our_arms": Spread.of(analysis.scores[arm].accuracy.value for arm in ours),

@@ -61,12 +61,12 @@ def independent_pairs(pool: Pool) -> float:
     found = areas(pool)
     counted = np.repeat(found.weights > 0, pool.sizes)
     positive = (pool.cell == TP) | (pool.cell == FN)
-    worth = []
+    effective = []
     for in_class in (counted & positive, counted & ~positive):
         trials = pool.per_sample(in_class)
         effect = pool.design_effect(pool.per_sample(found.residuals * in_class), trials)
-        worth.append(float(trials.sum()) / effect)
-    return min(worth)
+        effective.append(float(trials.sum()) / effect)
+    return min(effective)
 
 
 def auc_bounds(pool: Pool, value: float, size: float) -> np.ndarray:
@@ -78,9 +78,9 @@ def auc_bounds(pool: Pool, value: float, size: float) -> np.ndarray:
     low, high = value * separated, 1 - (1 - value) * separated
     if 0 < value < 1:
         error = np.sqrt(pool.variance(areas(pool).influence) / size) / (value * (1 - value))
-        reach = t_quantile(min(pairs, pool.clusters * size) - 1) * error
-        low = min(low, expit(logit(value) - reach))
-        high = max(high, expit(logit(value) + reach))
+        half_width = t_quantile(min(pairs, pool.clusters * size) - 1) * error
+        low = min(low, expit(logit(value) - half_width))
+        high = max(high, expit(logit(value) + half_width))
     return np.array([low, high])
 
 

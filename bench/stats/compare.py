@@ -13,7 +13,7 @@ from bench.stats.mcnemar import mcnemar
 from bench.stats.metrics import FN, FP, METRICS, TN, TP
 from bench.stats.pool import TAIL, Pool, pool_of, t_quantile
 from bench.stats.proportions import SHARES
-from bench.stats.scores import degrees, score, spread, worth
+from bench.stats.scores import degrees, effective_share, score, spread
 
 ALPHA = 2 * TAIL
 
@@ -96,8 +96,9 @@ def t_test(value: float, error: float, freedom: float) -> tuple[float, float, fl
     """The 95% bounds of a value with this standard error, and its two-sided p against 0."""
     if error == 0:
         return value, value, float(value == 0)
-    reach = t_quantile(freedom) * error
-    return value - reach, value + reach, 2 * float(stdtr(max(freedom, 1), -abs(value) / error))
+    half_width = t_quantile(freedom) * error
+    p = 2 * float(stdtr(max(freedom, 1), -abs(value) / error))
+    return value - half_width, value + half_width, p
 
 
 def _mcnemar_test(pool: Pool, first: Pool, second: Pool, metric: str) -> tuple[float, float, float]:
@@ -108,7 +109,7 @@ def _mcnemar_test(pool: Pool, first: Pool, second: Pool, metric: str) -> tuple[f
     ties = pool.per_sample(counted & (right_a == right_b))
     trials, lead = wins + losses + ties, wins - losses
     effect = pool.design_effect(lead - trials * lead.sum() / trials.sum(), trials)
-    each = worth(pool, metric) / effect
+    each = effective_share(pool, metric) / effect
     return mcnemar(wins.sum() * each, losses.sum() * each, ties.sum() * each)
 
 
@@ -119,7 +120,7 @@ def _influence_test(
     # As Bonett and Price do, imagine one more disagreement each way: with few, the observed
     # variance is too small, and with none it is 0.
     imagined = 2 * max(step_a, step_b) ** 2 * pool.samples / pool.clusters
-    error = float(np.sqrt((pool.variance(of_a - of_b) + imagined) / worth(pool, metric)))
+    error = float(np.sqrt((pool.variance(of_a - of_b) + imagined) / effective_share(pool, metric)))
     return t_test(value, error, pool.clusters - 1)
 
 

@@ -11,7 +11,7 @@ from bench.stats.auc import auc_bounds
 from bench.stats.metrics import METRICS
 from bench.stats.pool import Pool, pool_of, t_quantile
 from bench.stats.proportions import SHARES, count_bounds
-from bench.stats.scores import degrees, score, splits_used, spread, worth
+from bench.stats.scores import degrees, effective_share, score, splits_used, spread
 
 # The balanced accuracy of any answers that ignore the sample, whatever the sizes of the classes.
 CHANCE = 0.5
@@ -46,7 +46,7 @@ def _estimate(pool: Pool, metric: str) -> Estimate | None:
     value, left_out = score(pool, metric)
     if np.isnan(value):
         return None
-    low, high = _sampling_bounds(pool, metric, value, worth(pool, metric))
+    low, high = _sampling_bounds(pool, metric, value, effective_share(pool, metric))
     if len(pool.splits) > 1:
         half_width = t_quantile(degrees(pool, metric)) * pool.corrected_error(spread(left_out))
         low, high = min(low, value - half_width), max(high, value + half_width)
@@ -78,7 +78,7 @@ def prediction_interval(splits: Sequence[Predictions], metric: str, n_test: int)
         return None
     pool = pool_of(splits)
     # A study that tests more samples than one of our splits is taken to be split as ours is.
-    independent = max(n_test * pool.worth, min(n_test, pool.sizes.max()))
+    independent = max(n_test * pool.effective_share, min(n_test, pool.sizes.max()))
     bounds = _sampling_bounds(pool, metric, ours.value, independent / pool.samples)
     between_splits = spread(score(pool, metric)[1]) * np.sqrt(pool.sizes.mean() / n_test)
     # The longer arm serves both sides: a small study often scores 100% where the truth is 98%.

@@ -69,7 +69,7 @@ class Pool:
         return len(self.cell) / self.samples
 
     @property
-    def worth(self) -> float:
+    def effective_share(self) -> float:
         """What a distinct sample counts for in an exact bound.
 
         Over several splits, each of two samples helps to train the model that is tested on the

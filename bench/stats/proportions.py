@@ -51,8 +51,9 @@ def _share(pool: Pool, metric: str, size: float) -> _Share:
     trials = hits + misses
     value = hits.sum() / trials.sum()
     residuals = hits - value * trials
-    worth = size / pool.design_effect(residuals, trials)
-    return _Share(value, clopper_pearson(hits.sum() * worth, misses.sum() * worth), residuals)
+    effective = size / pool.design_effect(residuals, trials)
+    bounds = clopper_pearson(hits.sum() * effective, misses.sum() * effective)
+    return _Share(value, bounds, residuals)
 
 
 def _mean_of_rates(pool: Pool, size: float, power: int) -> np.ndarray:
@@ -62,6 +63,6 @@ def _mean_of_rates(pool: Pool, size: float, power: int) -> np.ndarray:
     # The two rates are correlated only through clusters that hold both classes.
     a, b = (pool.per_cluster(rate.residuals) for rate in rates)
     correlation = a @ b / np.sqrt((a @ a) * (b @ b)) if a @ b > 0 else 0.0
-    reach = np.sqrt(first**2 + second**2 + 2 * correlation * first * second)
+    half_width = np.sqrt(first**2 + second**2 + 2 * correlation * first * second)
     total = sum(rate.value**power for rate in rates)
-    return np.clip((total + reach * [-1, 1]) / 2, 0, 1)
+    return np.clip((total + half_width * [-1, 1]) / 2, 0, 1)

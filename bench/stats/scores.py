@@ -37,16 +37,16 @@ def degrees(pool: Pool, metric: str) -> int:
     return (splits_used(pool, metric) if pool.by_site else len(pool.splits)) - 1
 
 
-def worth(pool: Pool, metric: str) -> float:
+def effective_share(pool: Pool, metric: str) -> float:
     """What a distinct sample counts for in an exact bound on this metric.
 
     A mean over sites is worth few samples where a site is tiny, and the spread between sites
     hides that whenever the tiny ones happen to be all right.
     """
     if not pool.by_site:
-        return pool.worth
+        return pool.effective_share
     sizes = pool.sizes[_own_scores(pool, metric)[1] > 0]
-    return min(pool.worth, pooled_equivalent(sizes) / float(sizes.sum()))
+    return min(pool.effective_share, pooled_equivalent(sizes) / float(sizes.sum()))
 
 
 def pooled_equivalent(sizes: np.ndarray) -> float:

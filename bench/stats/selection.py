@@ -77,7 +77,7 @@ def optimism(arms: Sequence[Sequence[Predictions]], seed: int = 0) -> Optimism:
     # cancels most of the resampling noise, so identical arms give exactly 0.
     value = min(max(float(np.mean(overall_best - winner)), 0.0), picked)
     low, high = np.quantile(winner, [TAIL, 1 - TAIL])
-    own = count_bounds(pools[best], "accuracy", pool.worth)
+    own = count_bounds(pools[best], "accuracy", pool.effective_share)
     if pool.by_site:
         over_sites = accuracy_estimate(arms[best])
         own = np.array([over_sites.low, over_sites.high])

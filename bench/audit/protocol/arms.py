@@ -33,10 +33,10 @@ def has_another_label(arm: Arm) -> bool:
     return arm.data.role == "control" and bool(arm.config.get("data", {}).get("site_label"))
 
 
-def rivals(arms: Iterable[Arm]) -> list[list[Arm]]:
+def comparable_sets(arms: Iterable[Arm]) -> list[list[Arm]]:
     """Sets of two or more arms that share their data source, columns, protocol and splits.
 
-    Controls and demonstrations are nobody's rivals.
+    Controls and demonstrations are in none.
     """
     sets: list[list[Arm]] = []
     for arm in studied(arms):

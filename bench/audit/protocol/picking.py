@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bench.audit.protocol.arms import finished, in_brief, in_words, key, keys, rivals
+from bench.audit.protocol.arms import comparable_sets, finished, in_brief, in_words, key, keys
 from bench.audit.wording import percent, with_interval
 from bench.core.finding import Check, Finding, Leakage, NotApplicable
 from bench.core.sweep import Arm, Sweep
@@ -15,9 +15,9 @@ def picked_on_test(arm: Arm) -> bool:
 
 
 def find(sweep: Sweep) -> Iterator[Finding]:
-    if not rivals(finished(sweep)):
+    if not comparable_sets(finished(sweep)):
         raise NotApplicable("No two arms share their data, protocol and splits.")
-    contests = rivals(filter(picked_on_test, finished(sweep)))
+    contests = comparable_sets(filter(picked_on_test, finished(sweep)))
     if not contests:
         return
     sentences, picks = [], []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bench.audit.protocol.arms import finished, in_brief, key, keys, rivals
+from bench.audit.protocol.arms import comparable_sets, finished, in_brief, key, keys
 from bench.audit.protocol.picking import picked_on_test
 from bench.audit.training import undertrained
 from bench.audit.wording import percent
@@ -13,7 +13,7 @@ from bench.stats.selection import accuracy, best_of
 
 
 def find(sweep: Sweep) -> Iterator[Finding]:
-    contests = rivals(arm for arm in finished(sweep) if not undertrained(arm))
+    contests = comparable_sets(arm for arm in finished(sweep) if not undertrained(arm))
     if not contests:
         raise NotApplicable("No two trained arms share their data, protocol and splits.")
     sentences, rankings, concerned = [], [], []

@@ -99,10 +99,12 @@ def _expected(table: Table, column: Column, arm: Arm | None) -> Estimate | None:
     metric = column.rerun_metric
     if arm is None or _over_classes(table, column) or not metric or not table.sizes.test:
         return None
-    return prediction_interval(facing(arm, table.positive), metric, _test_worth(table, arm))
+    return prediction_interval(
+        facing(arm, table.positive), metric, _effective_test_size(table, arm)
+    )
 
 
-def _test_worth(table: Table, arm: Arm) -> int:
+def _effective_test_size(table: Table, arm: Arm) -> int:
     """The pooled samples whose score would vary as much as the printed one.
 
     A mean over sites gives a small site the weight of a large one, and so varies more.

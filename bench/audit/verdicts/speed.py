@@ -32,6 +32,6 @@ def time_ratio(subject: Arm, rival: Arm) -> Difference:
     error = float(logs.clip(kept[0], kept[-1]).std(ddof=1) * np.sqrt(len(logs)) / len(kept))
     beyond = abs(mean) - np.log(LEAST_RATIO)
     p = min(1.0, 2 * float(stdtr(degrees, -beyond / error))) if error else float(beyond <= 0)
-    reach = t_quantile(degrees) * error
-    value, low, high = np.exp([mean, mean - reach, mean + reach]).tolist()
+    half_width = t_quantile(degrees) * error
+    value, low, high = np.exp([mean, mean - half_width, mean + half_width]).tolist()
     return Difference(value, low, high, p, "trimmed t on log ratios of times to fit and predict")
