@@ -53,7 +53,9 @@ def fit_with_groups(
 
     With `regroup`, each `cv` that is a number or None keeps groups whole. A splitter stays.
     """
-    parts, count = list(_parts(estimator)), len(np.unique(groups))
+    nested = (estimator, *estimator.get_params().values())
+    concerned = any(hasattr(each, "cv") or has_fit_parameter(each, "groups") for each in nested)
+    parts, count = list(_parts(estimator)) if concerned else [], len(np.unique(groups))
     for part in parts:
         if regroup and count < len(groups):
             _group_the_folds(part, count)
@@ -73,10 +75,10 @@ def fit_with_groups(
 
 def chosen_parameters(fitted: Any) -> dict[str, Any]:
     """What the searches in `fitted` chose, by the names that `set_params` uses."""
-    chosen = dict(getattr(fitted, "best_params_", {}))
+    chosen = dict(getattr(fitted, "best_params_", None) or {})
     if hasattr(fitted, "cv"):
-        values = {name: vars(fitted).get(name) for name in _CHOSEN}
-        chosen |= {name[:-1]: np.ravel(v)[0] for name, v in values.items() if v is not None}
+        values = {name[:-1]: np.ravel(getattr(fitted, name, None))[0] for name in _CHOSEN}
+        chosen |= {name: value for name, value in values.items() if value is not None}
     if hasattr(fitted, "best_estimator_"):
         return chosen_parameters(fitted.best_estimator_) | chosen
     inner = [*getattr(fitted, "named_steps", {}).items()]
