@@ -62,10 +62,15 @@ def leftovers(point: grid.Point, shared: list[str], composer: Composer) -> list[
     """Overrides that remove the experiment's model settings from a control's own model."""
     if "model" not in point:
         return []
-    own = composer.file(f"model/{point['model']}")[1]
+    own = composer.compose([f"model={point['model']}"]).model
     model = composer.compose([*shared, f"model={point['model']}"]).model
     # Hydra refuses to delete a null, so each key gets a value first.
-    return [text for key in model if key not in own for text in (f"model.{key}=0", f"~model.{key}")]
+    return [
+        text
+        for key in model
+        if key not in list(own)
+        for text in (f"model.{key}=0", f"~model.{key}")
+    ]
 
 
 def _fits(key: str, point: grid.Point, composer: Composer) -> bool:

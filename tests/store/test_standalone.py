@@ -17,6 +17,7 @@ from bench.core.experiment import Experiment, Loan
 from bench.core.result import Result
 from bench.errors import InputError
 from bench.runner.borrow import with_borrowed
+from bench.runner.keys import shipped_code
 from bench.store import parquet
 from bench.store.manifest import MANIFEST, PREDICTIONS, read_sweep, write_manifest
 from bench.store.private_paths import PrivatePaths
@@ -105,7 +106,10 @@ def test_what_results_share_is_stored_once(tmp_path):
 
 def test_a_borrowed_arm_comes_along(tmp_path):
     out = tmp_path / "out"
-    lender = make_sweep(make_arm("net", accuracy=0.7), experiment=Experiment("lender", "Lender"))
+    net = make_arm("net", accuracy=0.7)
+    lender = make_sweep(
+        replace(net, code=shipped_code(net.config)), experiment=Experiment("lender", "Lender")
+    )
     stored(lender, out / "lender-1")
     loan = Loan("Lent", "lender", {"model": "net"})
     ours = make_sweep(make_arm("own"), experiment=Experiment("ours", "Ours", borrows=(loan,)))
