@@ -1,11 +1,9 @@
-"""The names of the devices that a network can train on. Kept apart from torch."""
+"""The names of the devices that a network can train on."""
 
-from bench.errors import InputError
-from bench.wording import listed
+from bench.options import check_choice
 
 DEVICES = ["auto", "cpu", "cuda", "mps"]
 
 
 def require_known_device(name: object) -> None:
-    if name not in DEVICES:
-        raise InputError(f"device must be {listed(DEVICES, 'or')}, not {name!r}.")
+    check_choice("device", name, DEVICES)

@@ -14,19 +14,13 @@ from bench.data.copies.chains import as_copies
 from bench.data.fmri.subjects import Subjects
 from bench.data.series.inputs import WORDS, covariate_frame
 from bench.data.series.pack import Packed
-from bench.errors import InputError
-from bench.options import check_flag, check_seed
+from bench.options import check_choice, check_flag, check_seed
 from bench.wording import listed
 
 SHUFFLED = (
     "For a demonstration of leakage, the labels were shuffled within each site. No score on them "
     "is a result of any method or paper."
 )
-
-
-@dataclass(frozen=True, eq=False)
-class SeriesDataset(Dataset):
-    """Region series, or a control's inputs for the same subjects."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +41,7 @@ class Use:
     demonstration: bool = False
 
     def __post_init__(self) -> None:
-        if self.inputs not in (known := ("series", *WORDS)):
-            raise InputError(f"inputs must be {listed(known, 'or')}, not {self.inputs!r}.")
+        check_choice("inputs", self.inputs, ("series", *WORDS))
         check_seed("shuffle_seed", self.shuffle_seed)
         for name in ("shuffled", "demonstration"):
             check_flag(name, getattr(self, name))
@@ -67,7 +60,7 @@ def series_dataset(
     packed: Packed,
     notes: Sequence[str],
     use: Use,
-) -> SeriesDataset:
+) -> Dataset:
     """Whatever the inputs are, the samples are the same, and so are their splits."""
     notes = [*notes, *subjects.notes, *packed.notes, *_describe(subjects, packed)]
     features: pd.DataFrame | RowView = RowView(packed.series)
@@ -83,7 +76,7 @@ def series_dataset(
     covariates = None if subjects.covariates is None else subjects.covariates.to_json()
     places = None if regions is None else regions.tolist()
     values = features.to_json() if isinstance(features, pd.DataFrame) else None
-    return SeriesDataset(
+    return Dataset(
         name=name,
         kind=kind,
         ids=subjects.ids,
