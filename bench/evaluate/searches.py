@@ -77,7 +77,7 @@ def chosen_parameters(fitted: Any) -> dict[str, Any]:
     """What the searches in `fitted` chose, by the names that `set_params` uses."""
     chosen = dict(getattr(fitted, "best_params_", None) or {})
     if hasattr(fitted, "cv"):
-        values = {name[:-1]: np.ravel(getattr(fitted, name, None))[0] for name in _CHOSEN}
+        values = {name[:-1]: np.ravel(getattr(fitted, name, [None]))[0] for name in _CHOSEN}
         chosen |= {name: value for name, value in values.items() if value is not None}
     if hasattr(fitted, "best_estimator_"):
         return chosen_parameters(fitted.best_estimator_) | chosen

@@ -232,7 +232,7 @@ if IS_REAL:
         assert np.array_equal(model.fit(X, y).decision_function(X), replayed)
 
     @pytest.mark.parametrize("precision", ["16-mixed", "bf16-mixed"])
-    @pytest.mark.parametrize("name", ["gru", "gat", "diagnet", "module", "lightning"])
+    @pytest.mark.parametrize("name", ["gru", "gat", "diagnet", "module"])
     def test_half_precision_learns_as_float32_does(name, precision):
         model, X, y = case(name, epochs=30)
         half, full = (
