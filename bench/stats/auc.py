@@ -31,7 +31,9 @@ class Areas:
 
 def has_auc(split: Predictions) -> bool:
     """Whether a split has both classes, and scores that can be ranked."""
-    return 0 < split.labels.sum() < len(split.labels) and not np.isnan(split.scores).any()
+    return (
+        0 < np.count_nonzero(split.labels) < len(split.labels) and not np.isnan(split.scores).any()
+    )
 
 
 @lru_cache(maxsize=256)
@@ -41,17 +43,18 @@ def areas(pool: Pool) -> Areas:
     weights *= 1 if pool.by_site else pool.sizes
     values = np.zeros(len(weights))
     residuals, influence = np.zeros((2, len(pool.cell)))
-    ends = pool.sizes.cumsum()
+    ends, total = pool.sizes.cumsum(), weights.sum()
     for index in np.flatnonzero(weights):
         split, rows = pool.splits[index], slice(ends[index] - pool.sizes[index], ends[index])
         positive = split.labels == 1
+        ones, zeros = split.scores[positive], split.scores[~positive]
         placements = np.empty(len(positive))
-        placements[positive] = _share_below(split.scores[positive], split.scores[~positive])
-        placements[~positive] = 1 - _share_below(split.scores[~positive], split.scores[positive])
-        values[index] = placements[positive].mean()
+        placements[positive] = of_ones = _share_below(ones, zeros)
+        placements[~positive] = 1 - _share_below(zeros, ones)
+        values[index] = of_ones.sum() / len(ones)
         residuals[rows] = placements - values[index]
-        in_class = np.where(positive, positive.sum(), (~positive).sum())
-        share = weights[index] / weights.sum()
+        in_class = np.where(positive, len(ones), len(zeros))
+        share = weights[index] / total
         influence[rows] = share * residuals[rows] / np.sqrt(in_class * np.maximum(in_class - 1, 1))
     return Areas(values, weights, residuals, influence)
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from bench.audit.protocol.arms import finished
 from bench.core.finding import NotApplicable
-from bench.core.predictions import among
 from bench.core.result import Result
 from bench.core.sweep import Arm, Sweep
 
@@ -64,11 +64,16 @@ def linked_by(
     if not arms:
         raise NotApplicable(otherwise)
 
+    # Most results share one array of links, which is numbered once.
+    numbered: dict[int, np.ndarray] = {}
+
     def count(result: Result) -> int:
-        values = np.asarray(links(result))
+        if id(values := links(result)) not in numbered:
+            numbered[id(values)] = np.unique(np.asarray(values), return_inverse=True)[1]
+        link = numbered[id(values)]
         test = result.scored if result.held_out is None else result.held_out
-        seen = np.any(list(result.seen.values()), axis=0) & ~test
-        return int(among(values[test], values[seen]).sum())
+        seen = reduce(np.logical_or, result.seen.values(), np.False_) & ~test
+        return int(np.count_nonzero(np.bincount(link, seen)[link[test]]))
 
     return _overlap(arms, count)
 
