@@ -1,6 +1,5 @@
 """Reruns published autism classifiers and says which of their numbers can be trusted."""
 
-import gc
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -22,14 +21,7 @@ __all__ = ["InputError", "Study", "run", "run_experiment"]
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    # Imports make many objects and no garbage, and would set off a scan of all the caller's.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
-    finally:
-        if was_collecting:
-            gc.enable()
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:
