@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ def linked_by(
             numbered[id(values)] = np.unique(np.asarray(values), return_inverse=True)[1]
         link = numbered[id(values)]
         test = result.scored if result.held_out is None else result.held_out
-        seen = reduce(np.logical_or, result.seen.values(), np.False_) & ~test
+        seen = reduce(or_, result.seen.values(), np.zeros_like(test)) & ~test
         return int(np.count_nonzero(np.bincount(link, seen)[link[test]]))
 
     return _overlap(arms, count)
