@@ -32,7 +32,7 @@ class Areas:
 def has_auc(split: Predictions) -> bool:
     """Whether a split has both classes, and scores that can be ranked."""
     return (
-        0 < np.count_nonzero(split.labels) < len(split.labels) and not np.isnan(split.scores).any()
+        0 < split.labels.sum() < len(split.labels) and not np.isnan(split.scores).any()
     )
 
 
