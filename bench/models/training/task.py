@@ -102,9 +102,10 @@ class Training(_Task):
         self.step = partial(self.recipe.objective, self.network)
         if self.recipe.same_steps and self.device.type == "cuda":
             rows = self.batches[0]
-            batch = self.samples.read(rows), torch.tensor(self.samples.labels[rows])
-            with self.trainer.precision_plugin.train_step_context():
-                self.step = recorded(self.recipe.objective, self.network, *map(self.placed, batch))
+            inputs = self.placed(self.samples.read(rows))
+            labels = self.placed(torch.tensor(self.samples.labels[rows]))
+            precision = self.trainer.precision_plugin.train_step_context
+            self.step = recorded(self.recipe.objective, self.network, precision, inputs, labels)
 
     def on_train_epoch_start(self) -> None:
         # Seeded afresh, so that a resumed fit draws what an uninterrupted one does.
