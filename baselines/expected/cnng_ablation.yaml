@@ -1,4 +1,4 @@
-# The demo's own effect gives 100%, which many a changed network would reach too.
-sweep: +experiment=cnng_ablation profile=demo variant=base,lstm data.effect=3
-# One test subject in 16.
-tolerance: 0.07
+# The base network finds both planted effects, and one layer finds only one of them.
+sweep: +experiment=cnng_ablation profile=demo variant=base,kernel_3x1
+# Three test subjects in 160.
+tolerance: 0.02

@@ -8,7 +8,6 @@ budgets:
     cost: about 2 minutes on 2 cores; no download
     protocols: sound
     repeats: 1
-    side: 8
     epochs: 2
     patience: null
     learning_rate: 7.0e-4
