@@ -55,7 +55,7 @@ experiment:
     - The paper gives no interpolation. Volumes are resampled linearly.
     - The paper asks for the same distribution in both parts of its 8:2 split. We stratify it by diagnosis, and the sound splits by site as well.
     - The paper mentions no validation set, so we infer that it picked its best arm on the test part (protocol.best_arm).
-    - The GRU is PyTorch's, with sigmoid gates and the reset applied after the matrix product. TensorFlow 1's resets before it and has hard-sigmoid gates (model.cell).
+    - The GRU is PyTorch's, with sigmoid gates, two biases a gate and the reset applied after the matrix product. TensorFlow 1's resets before it and has hard-sigmoid gates (model.cell).
     - Dropout, initial weights and Adam's epsilon follow Keras, whose parameter names the paper uses.
     - Table 1 pools 7 voxels to 4, so pooling rounds up.
     - Every window starts at the 11th frame.

@@ -27,8 +27,8 @@ class Recurrent(nn.Module):
         nn.init.xavier_uniform_(self.layer.weight_ih_l0)
         nn.init.orthogonal_(self.layer.weight_hh_l0)
         nn.init.zeros_(self.layer.bias_ih_l0)
-        # Keras has one bias a gate where torch has two.
-        nn.init.zeros_(self.layer.bias_hh_l0).requires_grad_(False)
+        # In Keras, only the GRU that resets after the product has a second bias for each gate.
+        nn.init.zeros_(self.layer.bias_hh_l0).requires_grad_(cell == "gru")
         if cell == "lstm":
             nn.init.ones_(self.layer.bias_ih_l0[units : 2 * units])  # the forget gate
 

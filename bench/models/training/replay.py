@@ -9,6 +9,7 @@ import torch
 
 from bench.models.training.recipe import Objective
 
+RECORDING_DEVICE = "cuda"
 Step = Callable[[torch.Tensor, torch.Tensor], tuple[torch.Tensor, torch.Tensor]]
 Precision = Callable[[], AbstractContextManager]
 
@@ -24,7 +25,8 @@ def recorded(
     of the one before."""
     gc.collect()  # Freeing an earlier fit's graphs in mid-recording would be an error.
     examples = inputs.clone(), labels.clone()  # Each later batch is written into them.
-    return torch.cuda.make_graphed_callables(_Step(objective, network, precision), examples)
+    module = torch.cuda.make_graphed_callables(_Step(objective, network, precision), examples)
+    return module.forward  # As a module, it would join the task's checkpoints.
 
 
 class _Step(torch.nn.Module):

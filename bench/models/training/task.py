@@ -17,7 +17,7 @@ from bench import progress
 from bench.models.training.device import seed_generators
 from bench.models.training.errors import Diverged
 from bench.models.training.recipe import Read, Recipe, Samples, batches
-from bench.models.training.replay import Step, recorded
+from bench.models.training.replay import RECORDING_DEVICE, Step, recorded
 from bench.plateau import LEAST_FALL, guessing_loss
 
 Weights = dict[str, torch.Tensor]
@@ -100,7 +100,7 @@ class Training(_Task):
 
     def on_train_start(self) -> None:
         self.step = partial(self.recipe.objective, self.network)
-        if self.recipe.same_steps and self.device.type == "cuda":
+        if self.recipe.same_steps and self.device.type == RECORDING_DEVICE:
             rows = self.batches[0]
             inputs = self.placed(self.samples.read(rows))
             labels = self.placed(torch.tensor(self.samples.labels[rows]))

@@ -109,6 +109,8 @@ def _trainer(backend: Backend, **options: Any) -> Iterator[Trainer]:
         torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=True),
     ):
         warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
+        # A replayed step was recorded on a stream of its own. torch orders the two streams itself.
+        warnings.filterwarnings("ignore", "The AccumulateGrad node's stream")
         trainer = Trainer(
             accelerator=backend.device.type,
             strategy=SingleDeviceStrategy(backend.device),

@@ -22,7 +22,7 @@ class PlainCNNG(nn.Module):
         recurrent = ours.recurrent.layer
         self.recurrent = type(recurrent)(recurrent.input_size, recurrent.hidden_size)
         self.recurrent.load_state_dict(recurrent.state_dict())
-        self.recurrent.bias_hh_l0.requires_grad_(False)
+        self.recurrent.bias_hh_l0.requires_grad_(recurrent.bias_hh_l0.requires_grad)
         self.dense = nn.Linear(recurrent.hidden_size, 1)
         self.dense.load_state_dict(ours.dense.state_dict())
 

@@ -118,6 +118,30 @@ def test_the_first_step_is_that_of_kerass_adam(monkeypatch):
     torch.testing.assert_close(change, expected, rtol=1e-6, atol=1e-12)
 
 
+@pytest.mark.parametrize(("cell", "biases"), [("gru", 2 * 3), ("gru_tensorflow1", 3), ("lstm", 4)])
+def test_each_cell_trains_as_many_biases_as_kerass(cell, biases):
+    layer = model(cell=cell, epochs=1).fit(X, Y).network_.recurrent.layer
+    trained = [bias for bias in (layer.bias_ih_l0, layer.bias_hh_l0) if bias.any()]
+    assert sum(map(len, trained)) == 32 * biases
+
+
+def test_a_fit_with_a_recorded_step_resumes(tmp_path, monkeypatch):
+    def kill(fraction):
+        if fraction > 0.5:
+            raise Killed
+
+    whole, recordings = model().fit(X, Y).decision_function(X), []
+    # Like torch's, this hands back the module that it was given.
+    monkeypatch.setattr(
+        torch.cuda, "make_graphed_callables", lambda module, _: recordings.append(1) or module
+    )
+    monkeypatch.setattr("bench.models.training.task.RECORDING_DEVICE", "cpu")
+    with pytest.raises(Killed):
+        watched_fit(model(), kill, X, Y, checkpoint_dir=tmp_path)
+    assert np.array_equal(model().fit(X, Y, checkpoint_dir=tmp_path).decision_function(X), whole)
+    assert len(recordings) == 2
+
+
 def test_staged_predictions_are_those_of_shorter_fits():
     names = np.array(["control", "autism"])[Y]
     fitted = model(epochs=12).fit(X, names)
