@@ -206,11 +206,28 @@ def test_no_file_names_a_private_folder(tmp_path, monkeypatch):
     ("command", "text", "shown"),
     [
         ("python -m bench data_dir=/data", "/data/a and /data.", "DATA_DIR/a and DATA_DIR."),
-        ("python -m bench data_dir=/data", "/srv/data /data-2 /data.csv", None),
+        (
+            "python -m bench data_dir=/data",
+            "/srv/data /data-2 /data.csv",
+            ".../data /data-2 /data.csv",
+        ),
         ("python -m bench data_dir=data out=/", "The data are in /srv / data.", None),
         ("python -m bench \"out='/a b'\"", "No room in /a b/store", "No room in OUT/store"),
         ("bench.run(['a'], overrides=['data_dir=/d'])", "['data_dir=/d']", "['data_dir=DATA_DIR']"),
-        ("", r"C:\Users\ada\a.csv or /Users/a.b/c", r"~\a.csv or ~/c"),
+        ("", r"C:\Users\ada\a.csv or /Users/a.b/c", ".../a.csv or .../c"),
+        ("", "/nfs/home/alice/x.csv", ".../x.csv"),
+        ("", "Read /mnt/c/Users/alice/x.csv.", "Read .../x.csv."),
+        ("", "path=file:///home/alice/abide seed=1", "path=.../abide seed=1"),
+        ("", r"run('C:\\Users\\alice\\x.csv')", "run('.../x.csv')"),
+        ("", "[/home/lab/alice/x,/home/o'neil/y]", "[.../x,.../y]"),
+        ("", r"C:\Users\Alice Smith\x.csv or C:/Users/alice/y.csv", ".../x.csv or .../y.csv"),
+        ("", r"\\server\alice\x.csv", ".../x.csv"),
+        ("", r"In /nfs/home/alice or C:\Users\Alice Smith.", "In ~ or ~."),
+        ("", "sound//srv/alice/x.csv and /srv/bob/x.csv", "sound/.../x.csv and .../2/x.csv"),
+        ("", "/srv/alice/scans lacks sound/base", ".../scans lacks sound/base"),
+        ("", "sound/base/1, mg/kg/day, (a+b)/c/d, 1/2/2020, ../a/b, .../2/x.csv", None),
+        ("", "https://example.org/a?next=/home/page/2", None),
+        ("", {"columns": ["/form/group/age"]}, None),
         ("", "https://example.org/home/page", None),
     ],
 )
@@ -236,8 +253,8 @@ def test_only_a_report_of_the_same_experiment_is_replaced(source, copy, tmp_path
     other = make_sweep(make_arm("c"), experiment=Experiment("other", "Another"))
     other = stored(other, source.parent / "other")
     for origin, target, cause in [
-        (other, copy, "something other than a report of other"),
-        (source, copy.parent, "something other than a report of example"),
+        (other, copy, "a report of example, not of other"),
+        (source, copy.parent, "no readable sweep.json"),
         (source, source, "in which a sweep ran"),
         (source, copy / MANIFEST, "is a file"),
         (source.parent, tmp_path / "new", "one sweep's folder"),
@@ -246,6 +263,34 @@ def test_only_a_report_of_the_same_experiment_is_replaced(source, copy, tmp_path
         assert main(["report", str(origin), "--to", str(target)]) == 2
         assert cause in capsys.readouterr().err
     assert (contents(copy), contents(source)) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "fingerprint", "keep", "cause"),
+    [
+        ("theirs", "0", [MANIFEST, PREDICTIONS], "a report of theirs, not of mine"),
+        ("mine", "1", [MANIFEST, PREDICTIONS], "a report of mine on other data"),
+        ("mine", "0", [MANIFEST, "paper.yaml"], "paper.yaml that differs"),
+        ("mine", "0", ["paper.yaml"], "no readable sweep.json"),
+        ("mine", "0", [PREDICTIONS], "no readable sweep.json"),
+    ],
+)
+def test_nothing_of_a_users_is_overwritten(tmp_path, name, fingerprint, keep, cause):
+    def run(folder, name, fingerprint):
+        paper, arm = tmp_path / "paper.yaml", make_arm()
+        paper.write_text(f"title: {folder}")
+        arm = replace(arm, data=replace(arm.data, fingerprint=fingerprint))
+        sweep = make_sweep(arm, experiment=Experiment(name, "Title", str(paper)))
+        return stored(sweep, tmp_path / "out" / folder)
+
+    target = tmp_path / "copy"
+    write_standalone(run("earlier", name, fingerprint), target)
+    for lost in contents(target).keys() - keep:
+        (target / lost).unlink()
+    before = contents(target)
+    with pytest.raises(InputError, match=cause):
+        write_standalone(run("later", "mine", "0"), target)
+    assert contents(target) == before
 
 
 def test_published_reports_are_rebuilt_and_indexed_but_a_stores_sweeps_get_no_index(source, copy):
