@@ -10,7 +10,7 @@ import numpy as np
 from bench.audit.printed.arithmetic import OtherSize, accuracies_of, fits
 from bench.audit.printed.class_sizes import fitting_class_sizes, rows_with_class_scores
 from bench.paper.schema import Cohort, Sizes, Table, share_of
-from bench.wording import counted
+from bench.wording import counted, listed
 
 _USUAL_SHARES = (Fraction(1, 3), *(Fraction(percent, 100) for percent in range(5, 101, 5)))
 
@@ -61,16 +61,22 @@ def _inference(tables: list[Table], cohort: Cohort, share: Fraction, size: int) 
     ]
     if rows := _rows_by_fit(tables, size, [positives for positives, _ in splits]):
         classes = ", or ".join(f"{p:,} with autism and {n:,} controls" for p, n in splits)
-        message += (
-            f" A stratified split of it tests {classes}. Of {counted(rows.total(), 'distinct row')}"
-            f", these class sizes fit {rows['fit']}, fit {rows['exchanged']} more if the classes "
-            f"are exchanged, and do not fit {rows['neither']}."
-        )
+        message += f" A stratified split of it tests {classes}. {_in_words(rows)}"
         evidence |= {
             "class_sizes": [list(split) for split in splits],
             "rows": {fit: rows[fit] for fit in ("fit", "exchanged", "neither")},
         }
     return Inference(message, evidence)
+
+
+def _in_words(rows: Counter[str]) -> str:
+    outcomes = {
+        "fit": "can come from such a test set",
+        "exchanged": "can come from it only if autism and control are swapped",
+        "neither": "cannot come from it either way round",
+    }
+    counts = listed(f"{rows[fit]} {words}" for fit, words in outcomes.items() if rows[fit])
+    return f"Of {counted(rows.total(), 'different row')} of reported scores, {counts}."
 
 
 def _rows_by_fit(tables: list[Table], size: int, with_autism: list[int]) -> Counter[str]:
