@@ -21,13 +21,16 @@ class Course:
     kept: float
 
     @property
-    def best_epoch(self) -> int:
-        """Counted from 1; the first, if several tie."""
-        return int(np.argmax(self.accuracies)) + 1
+    def best_epoch(self) -> int | None:
+        """Counted from 1; the first, if several tie. None if the kept epochs beat them all.
+
+        They can, as each split keeps an epoch of its own.
+        """
+        return None if self.kept > max(self.accuracies) else int(np.argmax(self.accuracies)) + 1
 
     @property
     def best(self) -> float:
-        return max(self.accuracies)
+        return max(*self.accuracies, self.kept)
 
 
 @dataclass(frozen=True)
@@ -87,5 +90,5 @@ def _picking(arms: list[Arm], seed: int) -> Picking:
     courses = (
         Course(arm, tuple(map(accuracy, epochs[arm])), accuracy(arm.predictions)) for arm in arms
     )
-    candidates = [splits for arm in arms for splits in epochs[arm]]
+    candidates = [splits for arm in arms for splits in (*epochs[arm], arm.predictions)]
     return Picking(tuple(courses), optimism(candidates, seed).corrected)

@@ -1,8 +1,11 @@
 """Whether a network fitted its training set and did not generalise."""
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
 from bench.audit.training import LEAST_ERRORS_SAVED, LEAST_STANDARD_ERRORS, undertrained
+from bench.audit.wording import percent
 from bench.stats.intervals import CHANCE, estimate, is_above_chance
 from bench.stats.metrics import majority_share
 from bench.store.result import Result
@@ -12,7 +15,7 @@ from bench.store.sweep import Arm
 FITTED = 0.75
 # Too few test samples show nothing either way, so their interval must end below this.
 HIGHEST_BOUND = CHANCE + LEAST_ERRORS_SAVED * (1 - CHANCE)
-NOT_GENERALISED = "fitted its training set and did not generalise"
+LATER_EPOCHS = "later epochs fitted the training set with no clear gain on the validation set"
 
 
 def did_not_generalise(arm: Arm) -> bool:
@@ -26,12 +29,37 @@ def did_not_generalise(arm: Arm) -> bool:
     return not (is_above_chance(balanced) or auc.low > CHANCE) and balanced.high < HIGHEST_BOUND
 
 
-def training_accuracy(arm: Arm) -> float | None:
-    """In the last epoch, averaged over the splits. None for a model that records no epochs."""
-    last = [
-        history[-1].get("train_accuracy") for history in arm.recorded("fit", "history") if history
-    ]
-    return sum(last) / len(last) if last and None not in last else None
+def how_it_fitted(arms: Sequence[Arm]) -> str:
+    """What follows "the network", for arms that did not generalise."""
+    if not any(map(tested_earlier, arms)):
+        return "fitted its training set and did not generalise"
+    tested = sorted(found for arm in arms if (found := training_accuracy(arm)) is not None)
+    if not tested:
+        return f"was tested at an early epoch, and {LATER_EPOCHS}"
+    span = " to ".join(dict.fromkeys(map(percent, (tested[0], tested[-1]))))
+    return f"had a training accuracy of {span} in the epoch that was tested, and {LATER_EPOCHS}"
+
+
+def tested_earlier(arm: Arm) -> bool:
+    """Whether any split was tested with the weights of an epoch before its last."""
+    return any(_tested_epoch(fit) is not fit["history"][-1] for fit in _fits(arm))
+
+
+def training_accuracy(arm: Arm, *, last: bool = False) -> float | None:
+    """In the tested epoch, or the last, averaged over the splits. None without recorded epochs."""
+    epochs = (fit["history"][-1] if last else _tested_epoch(fit) for fit in _fits(arm))
+    found: list[Any] = [epoch.get("train_accuracy") for epoch in epochs]
+    return sum(found) / len(found) if found and None not in found else None
+
+
+def _fits(arm: Arm) -> list[dict[str, Any]]:
+    fits = (result.details.get("fit", {}) for result in arm.results)
+    return [fit for fit in fits if fit.get("history")]
+
+
+def _tested_epoch(fit: dict[str, Any]) -> dict[str, Any]:
+    history, kept = fit["history"], fit.get("best_epoch")
+    return next((e for e in history if e["epoch"] == kept), {}) if kept else history[-1]
 
 
 def _only_fitted(result: Result) -> bool:
@@ -43,7 +71,7 @@ def _only_fitted(result: Result) -> bool:
         return False
     validated = history[-1].get("val_accuracy")
     if result.validation is None or validated is None:
-        return True
+        return _tested_epoch(result.details["fit"]) is history[-1]
     majority = majority_share(result.validation.labels)
     noise = math.sqrt(majority * (1 - majority) / len(result.validation.labels))
     return validated <= majority + LEAST_STANDARD_ERRORS * noise

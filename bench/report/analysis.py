@@ -7,7 +7,7 @@ from bench.audit.contrast import Pair, contrast
 from bench.audit.controls import ControlRun, control_runs
 from bench.audit.epochs import Picking, pickings
 from bench.audit.finding import Finding, Outcome
-from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise, training_accuracy
+from bench.audit.generalisation import did_not_generalise, how_it_fitted, training_accuracy
 from bench.audit.ladder import Climb, climb
 from bench.audit.protocol import audit_sweep, in_a_control
 from bench.audit.protocol.arms import has_another_label, is_demonstration, key
@@ -31,6 +31,7 @@ class Scores:
     undertrained: bool
     did_not_generalise: bool
     training_accuracy: float | None
+    how_it_fitted: str
 
     @property
     def remark(self) -> str:
@@ -42,7 +43,9 @@ class Scores:
     @property
     def outcome(self) -> str:
         """The same, to follow the arm's name in a sentence."""
-        return "is undertrained" if self.undertrained else NOT_GENERALISED * self.did_not_generalise
+        return (
+            "is undertrained" if self.undertrained else self.how_it_fitted * self.did_not_generalise
+        )
 
     @property
     def accuracy(self) -> Estimate:
@@ -111,6 +114,7 @@ def _scores(arm: Arm) -> Scores:
         undertrained(arm),
         did_not_generalise(arm),
         training_accuracy(arm),
+        how_it_fitted([arm]),
     )
 
 

@@ -66,6 +66,6 @@ def build_report(sweep: Sweep) -> Report:
         notices=notices(analysis),
         verdict=verdict(analysis),
         caveat=caveat(sweep) and f"Our run: {caveat(sweep).lower()}",
-        scores=arms.score_table(analysis, "Scores", arms.BRIEF),
+        scores=arms.closing_table(analysis),
         record=record(analysis),
     )

@@ -16,6 +16,7 @@ from bench.audit.wording import capitalised
 from bench.report.cells import Answer, Number
 from bench.report.model import Notice, Report, Table
 from bench.report.screen import Part, Version, fit, wrapped
+from bench.report.short_controls import control_lines
 from bench.report.short_scores import ShortScores
 from bench.report.wording import printable
 from bench.wording import counted, listed
@@ -33,11 +34,12 @@ class Rank(IntEnum):
     ALWAYS = 0
     WARNINGS = 1
     GROUPS = 2
-    DIFFERENCES = 3
-    ARMS = 4
-    REASONS = 5
-    LIMITS = 6
-    SPACING = 7
+    CONTROLS = 3
+    DIFFERENCES = 4
+    ARMS = 5
+    REASONS = 6
+    LIMITS = 7
+    SPACING = 8
 
 
 def closing_lines(report: Report, width: int) -> list[Text]:
@@ -51,7 +53,7 @@ def closing_lines(report: Report, width: int) -> list[Text]:
     warnings = (*_undertrained(record), *_leakage(record))
     paragraphs: list[list[Part]] = [
         [[Version(Rank.ALWAYS, heading)]],
-        [*_scores(report.scores, width), *_differences(record, width)],
+        [*_scores(report.scores, width), *_controls(record, width), *_differences(record, width)],
         [_notice(notice, report, width) for notice in report.notices],
         [[Version(Rank.ALWAYS, wrapped(text, width))] for text in warnings],
         [_answers(report, width)],
@@ -66,6 +68,17 @@ def _scores(table: Table | None, width: int) -> Iterator[Part]:
             *(Version(Rank.GROUPS, lines) for lines in scores.by_group(HEIGHT)),
             *(Version(Rank.ARMS, lines) for lines in scores.by_arm(HEIGHT)),
         ]
+
+
+def _controls(record: Record, width: int) -> Iterator[Part]:
+    if controls := control_lines(record, width):
+        versions = [Version(Rank.ALWAYS, [])]
+        for count in range(1, len(controls) + 1):
+            lines = [line for control in controls[:count] for line in control]
+            if rest := len(controls) - count:
+                lines.append(Text(f"The report has {counted(rest, 'more control')}.", "dim"))
+            versions.append(Version(Rank.CONTROLS, lines))
+        yield versions
 
 
 def _differences(record: Record, width: int) -> Iterator[Part]:

@@ -78,8 +78,9 @@ def _model(analysis: Analysis, run: ControlRun) -> Answer:
         sentences.append("So this control does not show that there is a signal to find.")
     elif bases and not any(analysis.scores[base].beats_chance for base in bases):
         sentences.append(
-            "So the data do carry information on the label, and the score near chance of "
-            f"“{analysis.names.arm(bases[0])}” does not mean that there is nothing to find."
+            f"So the data do carry information on the label. “{analysis.names.arm(bases[0])}” is "
+            f"not shown to beat chance, at {percent(analysis.scores[bases[0]].accuracy.value)}, "
+            "but that does not mean that there is nothing to find."
         )
     else:
         sentences.append("So the data do carry information on the label.")

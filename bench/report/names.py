@@ -90,7 +90,7 @@ class Names:
         return heading, {arm: self._named(arm, own) + self.tag(arm) for arm in arms}
 
     def grouped(self, arms: Iterable[Arm]) -> list[tuple[str, dict[Arm, str]]]:
-        """`among` for each set of arms that share their protocol, samples and columns.
+        """`among` for each set of arms that share their protocol, samples, columns and label.
 
         Controls on covariates close the set of their methods. The experiment's own controls come
         after these sets, and demonstrations after all others.
@@ -100,7 +100,7 @@ class Names:
             data = arm.data
             is_table = data.columns and data.role == "study"
             inputs = (data.name, data.columns) if is_table else (data.n, data.positives)
-            groups.setdefault(
-                (arm.protocol, is_demonstration(arm), CONTROL if arm.control else inputs), []
-            ).append(arm)
+            label = [str(arm.config.get("data", {}).get(key)) for key in ("target", "site_label")]
+            alike = (CONTROL,) if arm.control else (inputs, *label)
+            groups.setdefault((arm.protocol, is_demonstration(arm), *alike), []).append(arm)
         return [self.among(group) for group in groups.values()]

@@ -6,6 +6,7 @@ from typing import Any
 from bench.audit.contrast import Pair
 from bench.audit.controls import ControlRun
 from bench.audit.epochs import Picking
+from bench.audit.generalisation import training_accuracy
 from bench.audit.ladder import Climb, Step
 from bench.audit.protocol.arms import key
 from bench.report.analysis import Analysis
@@ -80,6 +81,7 @@ def _arm(analysis: Analysis, arm: Arm) -> dict[str, Any]:
         "undertrained": scores.undertrained,
         "did_not_generalise": scores.did_not_generalise,
         "training_accuracy": scores.training_accuracy,
+        "last_epoch_training_accuracy": training_accuracy(arm, last=True),
         "control": arm.control,
         "metrics": {metric: asdict(found) for metric, found in scores.metrics.items()},
         "sites": [

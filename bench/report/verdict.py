@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from bench.audit import verdicts
 from bench.audit.finding import Finding
+from bench.audit.generalisation import how_it_fitted, tested_earlier
 from bench.audit.protocol.arms import key
 from bench.audit.verdicts import Status, Verdicts
 from bench.report.analysis import Analysis
@@ -143,15 +144,18 @@ def _left(analysis: Analysis, rows: Sequence[RowSummary]) -> list[str]:
 
 
 def _not_generalised(analysis: Analysis, arms: Collection[str | None]) -> str:
-    scores = [found for arm, found in analysis.scores.items() if key(arm) in arms]
-    fitted = [s.training_accuracy for s in scores if s.did_not_generalise and s.training_accuracy]
-    if not fitted:
-        return ""
-    whose = "its" if len(fitted) == 1 else "their"
-    return (
-        f"{len(fitted)} of {counted(len(scores), 'arm')} fitted {whose} training set, to an "
-        f"accuracy of {span(fitted)} in the last epoch, and did not generalise."
-    )
+    scores = {arm: found for arm, found in analysis.scores.items() if key(arm) in arms}
+    fitted = [arm for arm, found in scores.items() if found.did_not_generalise]
+    total, sentences = counted(len(scores), "arm"), []
+    last = [scores[arm].training_accuracy or 0 for arm in fitted if not tested_earlier(arm)]
+    if last:
+        sentences.append(
+            f"{len(last)} of {total} fitted {'its' if len(last) == 1 else 'their'} training set, "
+            f"to an accuracy of {span(last)} in the last epoch, and did not generalise."
+        )
+    if earlier := list(filter(tested_earlier, fitted)):
+        sentences.append(f"In {len(earlier)} of {total}, the network {how_it_fitted(earlier)}.")
+    return " ".join(sentences)
 
 
 def _rows(answers: Iterable[verdicts.Answer]) -> str:

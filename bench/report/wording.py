@@ -13,6 +13,7 @@ FITTED_MODELS_NOTE = (
     "Over several splits, the intervals of scores other than accuracy and AUC hold for the models "
     "that were fitted, and can miss the score to expect from new training data."
 )
+TRAINING_NOTE = "Training accuracy is that of the epoch that was tested."
 PICKED_NOTE = (
     "A score that was picked on the test set is a maximum, so it and the steps from it have no "
     "interval."

@@ -51,3 +51,12 @@ def test_splits_are_pooled_over_the_epochs_that_all_of_them_reached():
     shorter = replace(arm.results[0], by_epoch=arm.results[0].by_epoch[:2])
     (found,) = pickings(make_sweep(replace(arm, results=(shorter, arm.results[1]))))
     assert found.both.accuracies == (1, 0)
+
+
+def test_the_best_is_never_below_the_epochs_that_the_splits_kept():
+    arm = with_epochs(make_arm(folds=2, accuracy=0.9), [0.5, 0.5])
+    shorter = replace(arm.results[0], by_epoch=arm.results[0].by_epoch[1:])
+    (found,) = pickings(make_sweep(replace(arm, results=(shorter, arm.results[1]))))
+    assert max(found.both.accuracies) < 0.8 and found.both.best_epoch is None
+    assert found.epoch_alone == found.neither == pytest.approx(0.9)
+    assert found.corrected.value == pytest.approx(0.9, abs=0.01)

@@ -7,13 +7,15 @@ from bench.audit.generalisation import did_not_generalise
 from tests.sweeps import make_arm
 
 
-def network(fitted=0.99, validated=None, loss=0.03, **arm):
+def network(fitted=0.99, validated=None, loss=0.03, kept=None, **arm):
     last = {"epoch": 2, "train_loss": loss, "train_accuracy": fitted, "val_accuracy": validated}
     history = [{"epoch": 1, "train_loss": 0.69, "train_accuracy": 0.5}, last]
     settings = {"accuracy": 0.51, "n": 1000, "positives": 500, "one_split": True} | arm
     if validated is not None:
         settings["validation_accuracy"] = 0.5
-    return make_arm(details={"fit": {"history": history, "initial_loss": 0.7}}, **settings)
+    return make_arm(
+        details={"fit": {"history": history, "initial_loss": 0.7, "best_epoch": kept}}, **settings
+    )
 
 
 def ranking_well(arm):
@@ -34,6 +36,8 @@ def with_one_stalled_split(arm):
         pytest.param(network(), True, id="fitted, and at chance"),
         pytest.param(network(one_split=False), True, id="in every fold"),
         pytest.param(network(validated=0.53), True, id="at chance in validation too"),
+        pytest.param(network(validated=0.53, kept=1), True, id="tested at an earlier epoch"),
+        pytest.param(network(kept=1), False, id="its last epoch was never scored"),
         pytest.param(network(accuracy=0.62), False, id="beats chance"),
         pytest.param(ranking_well(network()), False, id="only its threshold is bad"),
         pytest.param(network(validated=0.7), False, id="its last epoch does generalise"),

@@ -127,6 +127,7 @@ def test_controls_that_beat_chance_give_the_null_result_a_meaning(report):
     assert (site["answer"], linear["answer"]) == ("yes", "yes")
     assert "62.1%" in linear["reason"] and "870 test samples" in linear["reason"]
     assert "does not mean that there is nothing to find" in linear["reason"]
+    assert "“Base network” is not shown to beat chance, at " in linear["reason"]
     assert "which could be noise" in linear["reason"]
     assert answers(report)["unfiltered"]["answer"] == "not shown"
     json.dumps(jsonable(report.record), allow_nan=False)
@@ -200,3 +201,41 @@ def test_no_maximum_is_shown_with_an_interval_or_a_p_value(report):
     *picked, on_validation = report.tables["ladder-picking-the-best-arm"].rows
     assert not any(row[1].interval for row in picked)
     assert on_validation[1].interval and not on_validation[2].interval and on_validation[3] == ""
+
+
+def test_a_score_of_an_earlier_epoch_stands_beside_that_epochs_training_accuracy():
+    arms = studied()
+    for arm in arms:
+        arm.results[0].details["fit"]["best_epoch"] = 1 if arm.protocol == "sound" else 2
+    early = report_of(*arms[:2], *arms[-2:])
+    said = "had a training accuracy of 50.0% in the epoch that was tested, and later epochs fitted"
+    assert said in early.verdict[2].reason and "did not generalise" not in early.verdict[2].reason
+    assert "99.0% in the last epoch" in early.verdict[1].reason
+    rows = [row for table in early.record["verdicts"]["tables"] for row in table["rows"]]
+    assert all(said in row["holds"]["sentence"] for row in rows if row["sound_arm"])
+    (finding,) = (f for f in early.record["findings"] if f["check"] == "not-above-chance")
+    assert said in finding["message"] and "its training set and did not" in finding["message"]
+    assert {
+        (arm["protocol"], arm["training_accuracy"], arm["last_epoch_training_accuracy"])
+        for arm in early.record["arms"]
+    } == {("sound", 0.5, 0.99), ("published", 0.99, 0.99)}
+    table = early.tables["scores-of-every-arm"]
+    assert table.columns[1:3] == ("Training accuracy", "Accuracy")
+    assert sorted(cell.value for cell in table.numbers(1)) == [0.5, 0.5, 0.99, 0.99]
+
+
+def test_the_closing_summary_gives_each_control_a_line_of_its_own():
+    fifth = control("unfiltered_connectivity", "published", 0.6, make=make_arm, n=1035)
+    lines = closing_lines(report_of(*studied(), *controls(site=1.0), fifth), 80)
+    assert len(lines) <= 22 and max(line.cell_len for line in lines) <= 80
+    site, linear, seeds, *cohorts = (str(line) for line in lines if "Control" in str(line))
+    assert site.startswith("Control: Scanning site as the label: 100.0% [")
+    assert linear.startswith("Control: Linear model on connectivity: 55.2 to 62.1% under 2 proto")
+    assert seeds.startswith("Control: Base network: 48.9 to 52.9% in 4 runs")
+    assert len(cohorts) == 2 and all("no quality filter: " in line for line in cohorts)
+
+
+def test_arms_with_different_labels_are_never_one_group():
+    arms = [make_arm(name) for name in "ab"]
+    arms[1].config["data"]["target"] = "sex"
+    assert len(build_report(make_sweep(*arms)).scores.groups) == 2

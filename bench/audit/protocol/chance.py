@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bench.audit.finding import Check, Finding, Leakage, NotApplicable
-from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise
+from bench.audit.generalisation import did_not_generalise, how_it_fitted, tested_earlier
 from bench.audit.protocol.arms import finished, in_words, key, keys, studied
 from bench.audit.wording import capitalised, percent, with_interval
 from bench.stats.compare import ALPHA
@@ -64,16 +64,18 @@ def _as_guessing(arms: list[Arm], scores: dict[Arm, Estimate]) -> Finding:
     best = max(arms, key=lambda arm: scores[arm].value)
     found, majority = scores[best], majority_rate(best.predictions)
     trained = [arm for arm in arms if did_not_generalise(arm)]
-    some = "" if trained == arms else f"In {len(trained)} of these arms, "
+    fitted = ""
+    for earlier in (False, True):
+        if alike := [arm for arm in trained if tested_earlier(arm) == earlier]:
+            some = "" if alike == arms else f"In {len(alike)} of these arms, "
+            fitted += f" {capitalised(f'{some}the network')} {how_it_fitted(alike)}."
     return Finding(
         check=CHECK.code,
         severity="warning",
         message=(
             f"In {in_words(arms)}, balanced accuracy is not shown to be above the 50% of "
             f"guessing. {'The highest is' if len(arms) > 1 else 'It is'} {with_interval(found)}. "
-            f"Always answering the larger class gives an accuracy of {majority:.1%}."
-            + f" {capitalised(f'{some}the network')} {NOT_GENERALISED}."
-            * bool(trained)
+            f"Always answering the larger class gives an accuracy of {majority:.1%}.{fitted}"
         ),
         remedy="Claim no predictive power for these arms. More samples would narrow the interval.",
         taxonomy=Leakage.NONE,

@@ -1,6 +1,6 @@
 """Does it come back? The printed score against a rerun of the paper's own protocol."""
 
-from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise
+from bench.audit.generalisation import did_not_generalise, how_it_fitted
 from bench.audit.printed.arithmetic import overlap
 from bench.audit.training import undertrained
 from bench.audit.verdicts.records import Answer, Score, Status
@@ -40,7 +40,7 @@ def comes_back(
 
     rerun = f"{heading} is {with_interval(headline.published)} in the rerun"
     if did_not_generalise(arm):
-        rerun += f", where the network {NOT_GENERALISED}"
+        rerun += f", where the network {how_it_fitted([arm])}"
     if undertrained(arm):
         return answer(Status.UNDERTRAINED, f"{rerun}, but {UNDERTRAINED}", no_verdict(withheld))
     if printed is None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bench.audit.finding import Finding
-from bench.audit.generalisation import NOT_GENERALISED, did_not_generalise
+from bench.audit.generalisation import did_not_generalise, how_it_fitted
 from bench.audit.training import undertrained
 from bench.audit.verdicts.comes_back import UNDERTRAINED, is_narrow
 from bench.audit.verdicts.records import Answer, Score, Status
@@ -92,7 +92,7 @@ def _facts(sound: Counterpart | Missing, headline: Score) -> str:
         points = f"{abs(sound.lost) * 100:.1f} points {'less' if sound.lost >= 0 else 'more'}"
         facts += f", {points} than under the paper's protocol"
     facts += f", with a majority rate of {majority_rate(sound.arm.predictions):.1%}"
-    return facts + f"; the network {NOT_GENERALISED}" * did_not_generalise(sound.arm)
+    return facts + f"; the network {how_it_fitted([sound.arm])}" * did_not_generalise(sound.arm)
 
 
 def _against_the_interval(sound: Counterpart, headline: Score) -> tuple[Status, str]:

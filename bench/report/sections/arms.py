@@ -8,6 +8,7 @@ from bench.report.cells import Cell, Number, score_cell
 from bench.report.figures import Forest, Mark
 from bench.report.model import Block, Folded, Group, Table
 from bench.report.roles import main_data
+from bench.report.wording import TRAINING_NOTE
 from bench.stats.metrics import METRICS
 from bench.store.sweep import Arm
 
@@ -23,7 +24,9 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         yield Table.of("Arms that failed", ("Arm", "Cause"), rows)
     if not analysis.scores:
         return
-    forest, table = _forest(analysis), score_table(analysis, "Scores of every arm", FULL)
+    trained = any(scores.training_accuracy is not None for scores in analysis.scores.values())
+    forest = _forest(analysis)
+    table = _table(analysis, "Scores of every arm", analysis.sweep.arms, FULL, trained)
     # Beside a paper's tables these are detail, unless they have controls, which those lack.
     has_controls = any(arm.data.role == "control" and not arm.control for arm in analysis.scores)
     if forest.marks:
@@ -31,13 +34,26 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     yield Folded(table.title, (table,)) if analysis.verdicts and not has_controls else table
 
 
-def score_table(analysis: Analysis, title: str, metrics: Sequence[str]) -> Table:
+def closing_table(analysis: Analysis) -> Table:
+    """The experiment's controls are left out, as the summary gives each a line of its own."""
+    return _table(analysis, "Scores", [a for a in analysis.sweep.arms if not a.control], BRIEF)
+
+
+def _table(
+    analysis: Analysis,
+    title: str,
+    arms: Sequence[Arm],
+    metrics: Sequence[str],
+    training: bool = False,
+) -> Table:
     groups = tuple(
-        Group(tuple(_row(analysis, arm, name, metrics) for arm, name in names.items()), heading)
-        for heading, names in analysis.names.grouped(analysis.sweep.arms)
+        Group(tuple(_row(analysis, *each, metrics, training) for each in names.items()), heading)
+        for heading, names in analysis.names.grouped(arms)
     )
-    columns = ("Arm", *(METRICS[metric].label for metric in metrics), "Majority rate")
-    notes = ("In %, with 95% intervals.", *analysis.interval_notes(metrics))
+    labels = ["Training accuracy"] * training + [METRICS[metric].label for metric in metrics]
+    columns = ("Arm", *labels, "Majority rate")
+    notes = ("In %, with 95% intervals.", *[TRAINING_NOTE] * training)
+    notes += analysis.interval_notes(metrics)
     stands_in = main_data(analysis.sweep).kind == "stand-in"
     is_about_autism = bool(analysis.verdicts) and not (analysis.sweep.own_data or stands_in)
     but = ", except where the label is the site" * any(map(has_another_label, analysis.sweep.arms))
@@ -45,13 +61,17 @@ def score_table(analysis: Analysis, title: str, metrics: Sequence[str]) -> Table
     return Table(title, columns, groups, notes + positive)
 
 
-def _row(analysis: Analysis, arm: Arm, name: str, metrics: Sequence[str]) -> tuple[Cell, ...]:
+def _row(
+    analysis: Analysis, arm: Arm, name: str, metrics: Sequence[str], training: bool
+) -> tuple[Cell, ...]:
     if not arm.results:
-        return (name, "failed", *[""] * len(metrics))
+        return (name, "failed", *[""] * (len(metrics) + training))
     scores = analysis.scores[arm]
+    fitted: Cell = "" if scores.training_accuracy is None else Number(scores.training_accuracy)
     found = (scores.metrics.get(metric) for metric in metrics)
     return (
         f"{name} ({scores.remark})" if scores.remark else name,
+        *[fitted] * training,
         *(score_cell(estimate) for estimate in found),
         Number(scores.majority),
     )

@@ -9,6 +9,7 @@ from bench.report.control_answers import control_answer, spreads
 from bench.report.figures import Forest
 from bench.report.model import Block, Folded, Group, Paragraph, Table
 from bench.report.sections.arms import accuracy_mark
+from bench.report.wording import TRAINING_NOTE
 from bench.stats.pool import pool_of
 from bench.store.sweep import Arm
 
@@ -84,5 +85,5 @@ def _table(analysis: Analysis, groups: dict[str, dict[Arm, None]]) -> Table:
 
     columns = ("Arm", "Samples", "Tested", "Training accuracy", "Accuracy", "AUC", "Majority rate")
     rows = tuple(Group(tuple(map(row, arms)), heading) for heading, arms in groups.items())
-    note = "In %, with 95% intervals. Training accuracy is that of a network's last epoch."
+    note = f"In %, with 95% intervals. {TRAINING_NOTE}"
     return Table("Controls", columns, rows, (note, *analysis.interval_notes(["accuracy", "auc"])))

@@ -49,20 +49,24 @@ def _in_words(picking: Picking, winner: str) -> str:
     if len(picking.courses) == 1:
         sentences = [
             f"The epoch that was kept scores {percent(neither)}, and the best on the test set "
-            f"(epoch {both.best_epoch}) scores {percent(both.best)}."
+            f"({_when(both)}) scores {percent(both.best)}."
         ]
     else:
         sentences = [
             f"With nothing picked, the {len(picking.courses)} arms average {percent(neither)}.",
             f"Picking the best arm raises that by {points(picking.arm_alone.kept - neither)}, and "
             f"picking each arm's best epoch by {points(picking.epoch_alone - neither)}.",
-            f"Picking both gives {percent(both.best)} (“{winner}”, epoch {both.best_epoch}).",
+            f"Picking both gives {percent(both.best)} (“{winner}”, {_when(both)}).",
         ]
     sentences.append(
         f"On new samples, a model that is picked this way can be expected to score "
         f"{score(picking.corrected)}, by {picking.corrected.method}."
     )
     return " ".join(sentences)
+
+
+def _when(course: Course) -> str:
+    return f"epoch {course.best_epoch}" if course.best_epoch else "the epochs that were kept"
 
 
 def _stairs(picking: Picking) -> tuple[Stair, ...]:
@@ -83,7 +87,7 @@ def _panel(course: Course, title: str, majority: float) -> Panel:
         Line("Test", epochs, tuple(100 * value for value in course.accuracies)),
         Line("Majority rate", (1, epochs[-1]), (100 * majority,) * 2),
     )
-    note = f"Best: {percent(course.best)}, epoch {course.best_epoch}. Kept: {percent(course.kept)}."
+    note = f"Best: {percent(course.best)}, {_when(course)}. Kept: {percent(course.kept)}."
     return Panel(title, lines, note)
 
 
@@ -94,5 +98,5 @@ def _row(course: Course, name: str) -> tuple[Cell, ...]:
         Number(course.kept),
         Number(course.best),
         gain,
-        Number(course.best_epoch, "plain", 0),
+        Number(course.best_epoch, "plain", 0) if course.best_epoch else "as kept",
     )
