@@ -9,6 +9,8 @@ from typing import Any
 from bench.paths import user_path
 
 _FOLDER_SETTING = re.compile(r"(\+*(?:data\.)?(data_dir|out))=(.+)")
+# The name of a column, and a picture in Base64, can look like a path.
+_VERBATIM = ("columns", "png")
 # A path starts a text or a word, or follows the slash that joins the parts of an arm's name.
 _START = r"""(?:(?<![^\s'"`“=:,;(\[{])|(?<=\w/)(?=/))"""
 _URL = r"(?!file:)[A-Za-z][\w+.-]+://[^\s'\"]+"
@@ -44,10 +46,10 @@ class PrivatePaths:
         )
 
     def hide(self, value: Any) -> Any:
-        """`value`, as JSON gave it, without those folders. Columns keep their names."""
+        """`value`, as JSON gave it, without those folders."""
         if isinstance(value, dict):
             return {
-                self.hide(key): item if key == "columns" else self.hide(item)
+                self.hide(key): item if key in _VERBATIM else self.hide(item)
                 for key, item in value.items()
             }
         if isinstance(value, list):

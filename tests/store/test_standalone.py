@@ -227,7 +227,7 @@ def test_no_file_names_a_private_folder(tmp_path, monkeypatch):
         ("", "/srv/alice/scans lacks sound/base", ".../scans lacks sound/base"),
         ("", "sound/base/1, mg/kg/day, (a+b)/c/d, 1/2/2020, ../a/b, .../2/x.csv", None),
         ("", "https://example.org/a?next=/home/page/2", None),
-        ("", {"columns": ["/form/group/age"]}, None),
+        ("", {"columns": ["/form/group/age"], "png": "iVBORw//6q/D+XF"}, None),
         ("", "https://example.org/home/page", None),
     ],
 )
