@@ -127,6 +127,8 @@ def quiet_trainer(
         torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=True),
     ):
         warnings.filterwarnings("ignore", module="pytorch_lightning|lightning")
+        # A replayed step was recorded on a stream of its own. torch orders the two streams itself.
+        warnings.filterwarnings("ignore", "The AccumulateGrad node's stream")
         trainer = lightning.Trainer(
             accelerator=backend.device.type,
             strategy=lightning.strategies.SingleDeviceStrategy(backend.device),
