@@ -23,6 +23,7 @@ class Progress:
     end : the lowest loss from the tested epoch on; infinite if training diverged.
     learned_classes : it began no better than the class shares, and came to classify far better.
         A hinge loss, or heavy dropout, can leave the cross-entropy of such a network high.
+        Or it has a loss of its own, and the cross-entropy fell once class weights are undone.
     """
 
     start: float
@@ -51,7 +52,9 @@ def progress(result: Result) -> Progress | None:
     end = _lowest([epoch["train_loss"] for epoch in epochs])
     errors = _lowest([1 - (epoch.get("train_accuracy") or 0) for epoch in epochs])
     learned = _beats_the_majority(errors, min(positive, 1 - positive), len(labels))
-    return Progress(start, end, learned and start == guessing and math.isfinite(end))
+    shifted = _lowest([epoch.get("shifted_loss") for epoch in epochs])
+    fell = shifted <= (1 - LEAST_FALL) * _lowest([guessing, fit.get("initial_shifted_loss")])
+    return Progress(start, end, (fell or (learned and start == guessing)) and math.isfinite(end))
 
 
 def undertrained(arm: Arm) -> bool:

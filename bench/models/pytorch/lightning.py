@@ -4,7 +4,6 @@ import marshal
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -12,11 +11,13 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy.optimize import brentq
+from scipy.special import expit
 
 from bench.files import atomic
 from bench.models.training.recipe import Backend, Recipe, Samples, batches
-from bench.models.training.task import Epochs
-from bench.models.training.trainer import Fit, concluded, initial_loss, quiet_trainer
+from bench.models.training.task import Epochs, loss_and_accuracy
+from bench.models.training.trainer import Fit, concluded, initial_loss, outputs, quiet_trainer
 
 
 def package_of(module: torch.nn.Module) -> ModuleType | None:
@@ -69,8 +70,11 @@ def fit(
     module, package = network.module, package_of(network.module)
     assert package is not None
     epochs = Epochs(network, samples, validation, recipe)
+    own_loss, rows = defines(module, "training_step"), np.arange(len(samples.labels))
     with modes_kept(network):
         initial = initial_loss(epochs, backend)
+        if own_loss:
+            untrained = outputs(network, samples.read, rows, backend, recipe.inference_batch_size)
     stored = _stored(checkpoint)
     if stored:
         epochs.load(stored)
@@ -84,7 +88,7 @@ def fit(
                 backend,
                 package,
                 max_epochs=recipe.epochs,
-                callbacks=[recorder(epochs, training, checkpoint)],
+                callbacks=[recorder(epochs, training, checkpoint, own_loss)],
                 limit_val_batches=None if validates else 0,
             ) as trainer,
         ):
@@ -92,7 +96,26 @@ def fit(
             resume = checkpoint if stored else None
             trainer.fit(module, training, held_out, ckpt_path=resume, weights_only=True)
         module.trainer = None  # It holds the data.
-    return concluded(epochs, initial, backend)
+    done = concluded(epochs, initial, backend)
+    if own_loss:
+        shifted = untrained + _best_shift(untrained, samples.labels)
+        done.summary["initial_shifted_loss"] = loss_and_accuracy(shifted, samples.labels)[0]
+    return done
+
+
+def _best_shift(logits: torch.Tensor, labels: np.ndarray) -> float:
+    """The constant to add to `logits` for the lowest cross-entropy.
+
+    A loss that weights the classes shifts every logit, which raises the plain cross-entropy
+    however much the network has learned.
+    """
+    values = logits.cpu().double().numpy()
+    if not np.isfinite(values).all():
+        return 0
+    reach = 2 * np.abs(values).max() + 50
+    return brentq(
+        lambda shift: expit(values + shift).mean() - labels.mean(), -reach, reach, disp=False
+    )
 
 
 def _stored(checkpoint: Path | None) -> dict[str, Any]:
@@ -142,8 +165,10 @@ class _Batches:
 class _Recorder:
     """A callback that seeds, scores and saves each epoch. As a checkpoint, it is called last."""
 
-    def __init__(self, epochs: Epochs, training: _Batches, path: Path | None) -> None:
-        self.epochs, self.training, self.path = epochs, training, path
+    def __init__(
+        self, epochs: Epochs, training: _Batches, path: Path | None, own_loss: bool
+    ) -> None:
+        self.epochs, self.training, self.path, self.own_loss = epochs, training, path, own_loss
         self.logged: dict[str, torch.Tensor] = {}
 
     def on_train_start(self, trainer: Any, module: Any) -> None:
@@ -160,16 +185,20 @@ class _Recorder:
         self.epochs.report(number / trainer.num_training_batches)
 
     def on_train_epoch_end(self, trainer: Any, module: Any) -> None:
-        epochs, logits = self.epochs, partial(self._logits, trainer)
-        own = trainer.callback_metrics.get("val_loss")
+        epochs, labels, validation = self.epochs, self.epochs.samples.labels, self.epochs.validation
         # A training step shows no logits, so the curves take one more pass over the samples.
-        epochs.end(
-            np.arange(len(epochs.samples.labels)),
-            logits(epochs.samples),
-            [] if epochs.validation is None else logits(epochs.validation),
-            [],
-            **{} if own is None else {"own_val_loss": float(own)},
-        )
+        trained = self._logits(trainer, epochs.samples)
+        held_out = [] if validation is None else self._logits(trainer, validation)
+        more = {}
+        if self.own_loss:
+            shift = _best_shift(torch.cat(trained), labels)
+            more["shifted_loss"] = loss_and_accuracy(torch.cat(trained) + shift, labels)[0]
+            if validation is not None:
+                shifted = torch.cat(held_out) + shift
+                more["own_val_loss"] = loss_and_accuracy(shifted, validation.labels)[0]
+        if "val_loss" in trainer.callback_metrics:
+            more["own_val_loss"] = float(trainer.callback_metrics["val_loss"])
+        epochs.end(np.arange(len(labels)), trained, held_out, [], **more)
         trainer.should_stop = trainer.should_stop or epochs.finished
         if self.path is not None:
             with atomic(self.path) as file:

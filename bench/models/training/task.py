@@ -73,7 +73,8 @@ class Epochs:
     def first_learning_epoch(self) -> int | None:
         """The first whose training loss is off the plateau."""
         level = (1 - LEAST_FALL) * guessing_loss(self.samples.labels.mean())
-        return next((int(e["epoch"]) for e in self.history if e["train_loss"] <= level), None)
+        fallen = (e for e in self.history if e.get("shifted_loss", e["train_loss"]) <= level)
+        return next((int(e["epoch"]) for e in fallen), None)
 
     @property
     def best_epoch(self) -> int:

@@ -1,5 +1,6 @@
 import pickle
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from pytorch_lightning import Callback, LightningModule, Trainer
 from sklearn.base import clone
 from sklearn.metrics import log_loss
 
+from bench.audit.training import progress
 from bench.errors import InputError
 from tests.models.cnng.test_classifier import Killed, watched_fit
 from tests.models.pytorch.test_classifier import X, Y, classifier
@@ -139,3 +141,34 @@ def test_without_steps_of_its_own_it_is_trained_as_a_plain_module():
 def test_what_cannot_work_is_refused(model, message):
     with pytest.raises(InputError, match=message):
         model.fit(X, Y)
+
+
+class Balanced(LightningModule):
+    """It weights the rare class, and starts out pointing along the signal."""
+
+    def __init__(self, lr):
+        super().__init__()
+        self.lr, self.line = lr, torch.nn.Linear(2, 1)
+        self.line.weight.data.fill_(0.3)
+        self.line.bias.data.fill_(-1.5)
+
+    def forward(self, inputs):
+        return self.line(inputs)[:, 0]
+
+    def training_step(self, batch, batch_idx):
+        loss = torch.nn.BCEWithLogitsLoss(pos_weight=torch.tensor(9.0))
+        return loss(self(batch[0]), batch[1].float())
+
+    def configure_optimizers(self):
+        return torch.optim.SGD(self.parameters(), self.lr)
+
+
+@pytest.mark.parametrize(("rate", "stalled"), [(0.3, False), (0.0, True)])
+def test_class_weights_neither_hide_learning_nor_pick_the_first_epoch(rate, stalled):
+    y = (np.arange(600) % 10 == 0).astype(int)
+    values = np.random.default_rng(0).normal(y[:, None], size=(600, 2))
+    model = classifier(partial(Balanced, rate), epochs=5, batch_size=200)
+    summary = model.fit(values[:400], y[:400], values[400:], y[400:]).summary_
+    result = SimpleNamespace(details={"fit": summary}, labels=y, seen={"fit": np.arange(400)})
+    assert progress(result).stalled == stalled
+    assert (summary["best_epoch"] == 1) == stalled
