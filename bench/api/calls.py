@@ -145,7 +145,8 @@ def _unfitted(model: Any) -> dict[str, Any]:
     for name, each in models.items():
         if isinstance(each, type):
             raise InputError(f"Give an estimator such as {each.__name__}(), and not its class.")
-        if not all(hasattr(each, method) for method in ("fit", "predict", "get_params")):
+        # A stack has no predict until it is fitted, but its class has.
+        if not {"fit", "predict", "get_params"} <= {*dir(each), *dir(type(each))}:
             raise InputError(
                 f"{name} is not a scikit-learn classifier: it needs fit, predict and get_params. "
                 "For a PyTorch module, use bench.models.TorchClassifier(ITS_CLASS)."

@@ -36,8 +36,9 @@ def preparation_for(model: Any) -> "TablePreparation | None":
     """The step before `model` on a table, or None if the model prepares the table itself."""
     if prepares_itself(model):
         return None
-    # Such a model takes counts or codes, which centring would spoil.
-    return _preparation(model, None if _input_tags(model).positive_only else StandardScaler())
+    # Such a model takes counts or codes, which centring would spoil. An ensemble hides the tag.
+    counts = any(_input_tags(part).positive_only for part in _given_the_table(model).values())
+    return _preparation(model, None if counts else StandardScaler())
 
 
 def preparation_with(scaler: Any, model: Any, X: Any) -> Any:
@@ -57,9 +58,7 @@ def preparation_with(scaler: Any, model: Any, X: Any) -> Any:
 
 def prepares_itself(model: Any) -> bool:
     """Whether it is a pipeline or is built around one, or has been told of its categories."""
-    for name, value in {"": model, **model.get_params()}.items():
-        if "final_estimator" in name:  # In a stack, it is given predictions and not the table.
-            continue
+    for name, value in _given_the_table(model).items():
         unset = value is None or value is False or (isinstance(value, str) and value in _UNTOLD)
         if isinstance(value, Pipeline) or (name.endswith(_OWN_CATEGORIES) and not unset):
             return True
@@ -183,6 +182,12 @@ class _Levels:
         return names, codes == np.arange(len(names))
 
 
+def _given_the_table(model: Any) -> dict[str, Any]:
+    """The model and its parameters, but for a stack's last estimator, which gets predictions."""
+    parts = {"": model, **model.get_params()}
+    return {name: part for name, part in parts.items() if "final_estimator" not in name}
+
+
 def _preparation(model: Any, scaler: Any) -> TablePreparation:
     tags = _input_tags(model)
     return TablePreparation(scaler, impute=not tags.allow_nan, one_hot=not tags.categorical)
@@ -192,7 +197,10 @@ def _input_tags(model: Any) -> InputTags:
     """A search takes NaN only if its estimator does with every listed value of a parameter."""
     grids = getattr(model, "param_grid", getattr(model, "param_distributions", None))
     if grids is None or not hasattr(model, "estimator"):
-        return get_tags(model).input_tags if isinstance(model, BaseEstimator) else InputTags()
+        tags = get_tags(model).input_tags if isinstance(model, BaseEstimator) else InputTags()
+        if getattr(model, "passthrough", False):  # A stack's tags leave out its last estimator.
+            tags.allow_nan &= _input_tags(getattr(model, "final_estimator", None)).allow_nan
+        return tags
     tags = _input_tags(model.estimator)
     for grid in grids if isinstance(grids, list) else [grids]:
         for name, values in grid.items():
@@ -233,7 +241,9 @@ def _as_floats(column: pd.Series, kind: str) -> np.ndarray:
     if kind.startswith("written"):
         text = column if kind == "written dates" else "1970-01-01 " + column.astype("string")
         column, kind = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce"), "dates"
-    if kind == "ranks":
+    if kind == "objects":  # The rows that are scored may hold the column's only word.
+        column = pd.to_numeric(column, errors="coerce")
+    elif kind == "ranks":
         column = column.cat.codes.where(column.notna())
     elif kind == "dates":
         starts = column.dt.start_time if isinstance(column.dtype, pd.PeriodDtype) else column

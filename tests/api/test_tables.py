@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import StackingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -153,3 +154,10 @@ def test_a_named_step_works_on_text_and_missing_cells(overrides):
         LogisticRegression(max_iter=999), X.drop(columns="seen"), y, overrides=overrides
     )
     assert study.scores["accuracy"].item() > 0.7
+
+
+def test_a_stack_with_the_default_last_estimator_runs_on_a_frame_with_gaps():
+    y = np.arange(ROWS) % 2
+    X = pd.DataFrame({"iq": np.random.default_rng(0).normal(9 * y)}).assign(age=[np.nan, 1, 2] * 20)
+    stack = StackingClassifier([("tree", DecisionTreeClassifier())], cv=2, passthrough=True)
+    assert bench.run(stack, X, y).scores.accuracy.item() == 1

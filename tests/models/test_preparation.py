@@ -170,3 +170,26 @@ def test_a_scaler_before_a_pipeline_leaves_text_and_missing_cells():
     assert list(scaled) == list(frame) and scaled.clinic.equals(frame.clinic)
     assert scaled.iq.isna().equals(frame.iq.isna()) and scaled.iq.max() == 1
     assert ColumnScaler().fit_transform(frame[["clinic"]]).equals(frame[["clinic"]])
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        CalibratedClassifierCV(MultinomialNB()),
+        VotingClassifier([("counts", MultinomialNB()), ("tree", DecisionTreeClassifier())]),
+    ],
+)
+def test_counts_stay_counts_for_an_ensemble_with_a_model_that_needs_them(model):
+    frame = pd.DataFrame({"visits": [0, 3, 7]})
+    assert preparation_for(model).fit_transform(frame).visits.tolist() == [0, 3, 7]
+
+
+def test_a_word_among_numbers_is_missing_where_training_saw_only_numbers():
+    frame = pd.DataFrame({"visits": [1, 2, 9, "unknown", 4]})
+    assert TablePreparation().fit(frame[:3]).transform(frame[3:]).visits.tolist() == [2, 4]
+
+
+@pytest.mark.parametrize("passthrough", [False, True])
+def test_a_stack_is_imputed_for_if_its_last_estimator_sees_the_table(passthrough):
+    stack = StackingClassifier([("tree", DecisionTreeClassifier())], passthrough=passthrough)
+    assert preparation_for(stack).impute == passthrough
