@@ -13,7 +13,7 @@ from bench.data.copies.chains import as_copies
 from bench.data.tables.labelled import LabelledTable, fingerprint, numbered
 from bench.data.tables.labels import binary_labels
 from bench.data.tables.limits import check_size
-from bench.data.tables.missing_codes import warn_of_missing_codes
+from bench.data.tables.missing_codes import warn_of_codes_in_samples, warn_of_missing_codes
 from bench.data.tables.names import quoted
 from bench.data.tables.options import ReadOptions
 from bench.data.tables.read import parse_frame
@@ -71,8 +71,8 @@ def as_dataset(
     features = RowView(X) if isinstance(X, np.memmap) or X.ndim == 1 else X
     dataset = Dataset(NAME, "real", ids, features, labels, "", groups, sites=sites)
     if X.ndim != 2:
-        rows = row_digests(X)
-        return fingerprinted(replace(dataset, copies=as_copies(rows)), rows)
+        rows, notes = row_digests(X), warn_of_codes_in_samples(X, NAME)
+        return fingerprinted(replace(dataset, copies=as_copies(rows), notes=notes), rows)
     check_size(rows=X.shape[0], columns=X.shape[1])
     if np.isinf(X).any():
         raise InputError(f"X[{np.isinf(X).any(axis=1).argmax()}] holds an infinite value.")

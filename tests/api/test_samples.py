@@ -123,3 +123,30 @@ def test_an_unusable_column_matters_only_if_it_is_used(column, message):
     with pytest.raises(InputError, match=message):
         load(frame)
     assert list(load(frame, drop="x").features) == ["noise"]
+
+
+@pytest.mark.parametrize("name", ["Unnamed: 0", "Unnamed: 0.1", "level_0", "__index_level_0__"])
+def test_a_saved_index_with_gaps_reaches_no_bare_model(name):
+    X = pd.DataFrame({name: 3 * np.arange(ROWS), "x": NOISE})
+    assert list(load(X).features) == ["x"]
+
+
+def test_an_id_with_gaps_that_a_pipeline_gets_is_found_by_the_checks():
+    random = np.random.default_rng(0)
+    y = random.permutation(200) % 2
+    # Most of each class was collected in turn, so no rule on the id gives every label.
+    number = 3 * np.argsort(np.argsort(y + random.normal(0, 0.5, 200)))
+    for name, expected in (("record_id", ["identifier"]), ("severity_index", [])):
+        X = pd.DataFrame({name: number, "x": random.normal(size=200)})
+        outcomes = audit_dataset(as_dataset(X, y, None, None, None, True))
+        assert [f.check for outcome in outcomes for f in outcome.findings] == expected
+
+
+@pytest.mark.parametrize("longer", [0, 1])
+def test_a_code_for_missing_in_series_is_named(longer):
+    random = np.random.default_rng(0)
+    series = [random.normal(-9, 1, (30 + longer * row, 4)).round() for row in range(ROWS)]
+    assert not load(series).notes
+    series[3][5, :2] = -9999
+    with pytest.warns(UserWarning, match="given -9999 as a number, in 2 cells of 'X'"):
+        assert "-9999" in load(series).notes[0]

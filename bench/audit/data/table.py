@@ -63,10 +63,14 @@ class Column:
     def whole(self) -> bool:
         return self.numeric and np.array_equal(self.levels, np.rint(self.levels))
 
+    @property
+    def hardly_repeats(self) -> bool:
+        return bool(self.distinct >= max(MIN_IDENTIFIED, 0.9 * self.counts.sum()))
+
     @cached_property
     def identifies(self) -> bool:
         """Whether it names or counts rows: it hardly repeats, and is text or a running number."""
-        if self.distinct < max(MIN_IDENTIFIED, 0.9 * self.counts.sum()):
+        if not self.hardly_repeats:
             return False
         return not self.numeric or (self.whole and np.mean(np.diff(self.levels) == 1) >= 0.6)
 

@@ -33,10 +33,23 @@ def warn_of_missing_codes(table: pd.DataFrame) -> tuple[str, ...]:
     return (note,)
 
 
+def warn_of_codes_in_samples(samples: np.ndarray, name: str) -> tuple[str, ...]:
+    """The same for series, scans or images, where only the unmistakable codes count."""
+    if samples.dtype.kind in "bu":
+        return ()
+    low = np.concatenate([sample[sample <= max(_SURE)] for sample in samples])
+    codes = low[np.isin(low, np.array(_SURE, _precision(low)))]
+    return warn_of_missing_codes(pd.DataFrame({name: codes})) if len(codes) else ()
+
+
+def _precision(values: np.ndarray) -> type:
+    return np.float32 if values.dtype == np.float32 else float
+
+
 def _codes_in(values: np.ndarray) -> np.ndarray:
     if not (np.fmin.reduce(values) <= -9 or np.fmax.reduce(values) >= 99):
         return values[:0]
-    precision = values.dtype if values.dtype == np.float32 else float
+    precision = _precision(values)
     suspect = np.isin(values, _CODES.astype(precision))
     codes, rest = values[suspect], values[~suspect & ~np.isnan(values)].astype(float)
     counts = np.isin(codes, np.array(_SURE, precision))

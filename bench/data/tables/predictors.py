@@ -17,10 +17,13 @@ from bench.errors import InputError
 _FEWEST_TO_TELL = 10
 _NEARLY_ALL = 0.9
 _SUBJECT = re.compile(r"id|(sub|subj|subject|participant|patient|person|child)( ?(id|no|number))?")
-_COUNTER = "(id|no|nr|number|index|idx)"
-_ROW = re.compile(rf"(.* )?id|[prsu]id|index|idx|no|nr|(case|record|row|sample) ?{_COUNTER}?")
+_ROW = re.compile(
+    r"(.* )?(id|no|nr)|[cefiprstu]id|index|idx"
+    r"|(case|record|row|sample) ?(id|no|nr|number|index|idx)?"
+    r"|(unnamed|(index )?level) 0( \d+)*"  # What pandas calls an index that became a column.
+)
 # So ends the name of many an identifier, but also severity_index and cell_number.
-_PERHAPS_ROW = re.compile(rf".* {_COUNTER}")
+_PERHAPS_ROW = re.compile(r".* (number|index|idx)")
 
 _TIME = r"\d+:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?"
 _MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -77,6 +80,11 @@ def fit_for_models(
     return replace(table, predictors=frame, notes=(*table.notes, *notes))
 
 
+def names_an_identifier(name: str) -> bool:
+    """Whether only an identifier would have this name."""
+    return bool(_SUBJECT.fullmatch(_words(name)) or _ROW.fullmatch(_words(name)))
+
+
 def _identifies_rows(name: str, column: pd.Series) -> bool:
     """In a file collected class by class, such a column alone would give the label away."""
     if _has_fractions(column):
@@ -84,7 +92,7 @@ def _identifies_rows(name: str, column: pd.Series) -> bool:
     present = column.dropna()
     if present.nunique() < max(_FEWEST_TO_TELL, _NEARLY_ALL * len(present)):
         return False
-    if _SUBJECT.fullmatch(_words(name)) or _ROW.fullmatch(_words(name)):
+    if names_an_identifier(name):
         return True
     if column.dtype.kind in "iuf":
         return present.sort_values().diff().iloc[1:].eq(1).mean() >= _NEARLY_ALL

@@ -25,6 +25,8 @@ def save(tmp_path):
         ("Nummer", range(100, 140)),
         ("SubjectID", SCATTERED),
         ("Case_No", SCATTERED),
+        ("scan_no", SCATTERED),
+        ("eid", SCATTERED),
         ("index", SCATTERED),
         ("file", [f"scan_{i}.nii" for i in SCATTERED]),
         ("code", [f"{i:07}" for i in SCATTERED]),
@@ -59,7 +61,9 @@ def test_measurements_and_categories_stay(save, name, values, expected):
     assert features[name].tolist() == np.resize(expected, ROWS).tolist()
 
 
-@pytest.mark.parametrize(("name", "values"), [("scan_no", SCATTERED), ("key", np.sort(SCATTERED))])
+@pytest.mark.parametrize(
+    ("name", "values"), [("scan_number", SCATTERED), ("key", np.sort(SCATTERED))]
+)
 def test_a_column_that_may_be_an_identifier_stays_with_a_note(save, name, values):
     data = load_table(save(name, values), "dx")
     assert name in data.features and f"The column '{name}' differs in every row" in data.notes[-1]
