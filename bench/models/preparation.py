@@ -238,19 +238,21 @@ def _kind(column: pd.Series) -> str:
 
 
 def _as_floats(column: pd.Series, kind: str) -> np.ndarray:
+    """A value of another kind is missing: the rows that are scored may hold the only word."""
     if kind.startswith("written"):
         text = column if kind == "written dates" else "1970-01-01 " + column.astype("string")
         column, kind = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce"), "dates"
-    if kind == "objects":  # The rows that are scored may hold the column's only word.
+    if kind == "objects":
         column = pd.to_numeric(column, errors="coerce")
     elif kind == "ranks":
         column = column.cat.codes.where(column.notna())
     elif kind == "dates":
         starts = column.dt.start_time if isinstance(column.dtype, pd.PeriodDtype) else column
-        column = (pd.to_datetime(starts, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta("1D")
+        moments = pd.to_datetime(starts, utc=True, errors="coerce")
+        column = (moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta("1D")
     elif kind == "durations":
         spans = column if column.dtype.kind == "m" else column.astype("string")
-        column = pd.to_timedelta(spans) / pd.Timedelta("1D")
+        column = pd.to_timedelta(spans, errors="coerce") / pd.Timedelta("1D")
     return column.to_numpy(float, na_value=np.nan)
 
 

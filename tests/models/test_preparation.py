@@ -184,8 +184,11 @@ def test_counts_stay_counts_for_an_ensemble_with_a_model_that_needs_them(model):
     assert preparation_for(model).fit_transform(frame).visits.tolist() == [0, 3, 7]
 
 
-def test_a_word_among_numbers_is_missing_where_training_saw_only_numbers():
-    frame = pd.DataFrame({"visits": [1, 2, 9, "unknown", 4]})
+@pytest.mark.parametrize(
+    "kind", [int, lambda day: pd.Timestamp(day, unit="D"), lambda day: pd.Timedelta(days=day)]
+)
+def test_a_word_is_missing_where_training_saw_only_numbers_or_times(kind):
+    frame = pd.DataFrame({"visits": [*map(kind, (1, 2, 9)), "unknown", kind(4)]})
     assert TablePreparation().fit(frame[:3]).transform(frame[3:]).visits.tolist() == [2, 4]
 
 
