@@ -1,13 +1,16 @@
-"""The executor that `hydra/launcher` names. Hydra's plugins supply only the settings' schemas."""
+"""What Hydra's own settings mean here. Its launchers supply only the schemas of theirs."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from hydra.core.config_store import ConfigStore
 from hydra_plugins.hydra_joblib_launcher.config import JobLibLauncherConf
 from hydra_plugins.hydra_submitit_launcher.config import LocalQueueConf, SlurmQueueConf
+from omegaconf import DictConfig, OmegaConf
 
-from bench.config.mistakes import require_known
+from bench.config.mistakes import config_errors, require_known
+from bench.console import console
 from bench.errors import InputError
 from bench.runner.executors.base import Executor
 
@@ -26,6 +29,7 @@ _DEFAULTS = {
     "LocalLauncher": asdict(_SUBMITIT["submitit_local"]),
     "SlurmLauncher": asdict(_SUBMITIT["submitit_slurm"]),
 }
+_USED = ("hydra/launcher", "hydra.launcher", "hydra.job.env_")
 
 
 def register_defaults() -> None:
@@ -50,9 +54,27 @@ def executor_for(launcher: dict[str, Any]) -> Executor:
 
         for key, value in settings.items():
             if key != "n_jobs" and value != _DEFAULTS[kind][key]:
-                raise InputError(f"hydra.launcher.{key} would have no effect: only n_jobs has.")
+                _ignore(f"hydra.launcher.{key}", "of joblib's settings, only n_jobs is used")
         return Workers(settings["n_jobs"])
     from bench.runner.executors.cluster import LocalJobs, SlurmJobs
 
     jobs = LocalJobs if kind == "LocalLauncher" else SlurmJobs
     return jobs(settings.pop("submitit_folder"), **settings)
+
+
+def job_environment(config: DictConfig, typed: Sequence[str]) -> dict[str, str]:
+    """`hydra.job.env_set`. Of the other `typed` overrides, those that could matter are refused."""
+    with config_errors():
+        for key in ("hydra.callbacks", "hydra.job.chdir"):
+            if OmegaConf.select(config, key):
+                raise InputError(f"{key} would have no effect: Hydra does not start the jobs.")
+        environment = dict(config.hydra.job.env_set)
+    for key in (text.lstrip("+~").partition("=")[0] for text in typed):
+        if not key.startswith(_USED):
+            _ignore(key, "Hydra writes and logs nothing here, and out=DIR takes the results")
+    return environment
+
+
+def _ignore(key: str, reason: str) -> None:
+    """No result depends on it, and commands that are shared with other programs often have it."""
+    console.print(f"{key} has no effect: {reason}.", soft_wrap=True)

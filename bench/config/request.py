@@ -29,7 +29,7 @@ _PATHS = (
     *("data.path", "data.participants", "data.atlas_path"),
 )
 _VERBATIM = (*_PATHS, "data_note", "data.target", "data.group", "data.positive")
-ONLY_THE_LAUNCHER = "of Hydra's own settings, only the launcher's are used"
+PROGRAM = ("python", "-m", "bench")
 _FLAGS = ("-m", "--multirun", "--config-dir", "-cd", "--cfg")
 _PARSER = OverridesParser.create()
 
@@ -68,9 +68,6 @@ def parse_request(arguments: list[str]) -> Request:
     launcher = [text for text in options.overrides if _is_launcher(text)]
     for key, values in parse_axes(launcher).items():
         only(key, values)
-        if not key.lstrip("+~").startswith(("hydra.launcher", "hydra/launcher")):
-            close = suggestion(key, ["hydra/launcher"])
-            raise InputError(f"{key} would have no effect: {ONLY_THE_LAUNCHER}.{close}")
     axes = parse_axes([_quoted(text) for text in options.overrides if text not in launcher])
     for key in list(axes):
         if key.lstrip("+") in (*SETTINGS, "shard"):
@@ -91,7 +88,7 @@ def parse_request(arguments: list[str]) -> Request:
         axes=axes,
         config_dir=options.config_dir,
         show_config=options.cfg,
-        command=shlex.join(["python", "-m", "bench", *arguments]),
+        command=shlex.join([*PROGRAM, *arguments]),
     )
 
 

@@ -1,9 +1,10 @@
 """From a request's overrides to its report."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
-from functools import partial
+from dataclasses import asdict, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,11 @@ from bench.config.arms import Given, arm_specs
 from bench.config.build import load_data
 from bench.config.composer import Composer, resolved
 from bench.config.design import design_sweep
-from bench.config.launchers import executor_for
-from bench.config.request import ONLY_THE_LAUNCHER, Request
+from bench.config.launchers import executor_for, job_environment
+from bench.config.request import PROGRAM, Request, parse_request
 from bench.console import console
 from bench.core.spec import AUTO, ArmSpec
+from bench.core.sweep import Change, Sweep
 from bench.errors import InputError
 from bench.report.publish import Published, publish
 from bench.runner import sources
@@ -26,20 +28,16 @@ from bench.runner.sweep import run
 from bench.store.manifest import read_sweep
 from bench.store.store import Store
 
-# Hydra would apply these as it launched a job. The executors do the launching.
-_JOB_KEYS = ("hydra.callbacks", "hydra.job.chdir", "hydra.job.env_set")
-
 
 def run_request(request: Request, given: Given | None = None) -> Published:
     """Plan the sweep, fit what the store lacks, and write the report."""
     try:
-        with _configured(request, given) as (arms, store, executor, settings):
-            return publish(run(arms, store, executor, settings), store.out / settings.name)
+        return publish(*_run(request, given))
     except sources.OutdatedModule as reason:
         console.print(f"{reason} The sweep runs in a new process.", soft_wrap=True)
     from bench.runner.executors.workers import in_a_new_process
 
-    folder = in_a_new_process(partial(_run_to_folder, request, given))
+    folder = in_a_new_process(lambda: _run(request, given, is_new_process=True)[1])
     return publish(read_sweep(folder), folder)
 
 
@@ -58,10 +56,23 @@ def _shown(plan: Plan) -> dict[str, Any]:
     return {group: part.config for group, part in parts.items()} | {"protocol": protocol}
 
 
-def _run_to_folder(request: Request, given: Given | None) -> Path:
-    with _configured(request, given, is_new_process=True) as (arms, store, executor, settings):
-        run(arms, store, executor, settings)
-    return store.out / settings.name
+def _run(request: Request, given: Given | None, is_new_process: bool = False) -> tuple[Sweep, Path]:
+    planned = cache(partial(_planned, request.config_dir))
+    with _configured(request, given, is_new_process) as (arms, store, executor, settings):
+        sweep = run(arms, store, executor, settings, lambda s: planned(s.command, s.changes))
+    return sweep, store.out / settings.name
+
+
+def _planned(config_dir: Path | None, command: str, changes: tuple[Change, ...]) -> list[ArmSpec]:
+    """The arms that an earlier command gives now, if it departs from its paper no further."""
+    try:
+        request = parse_request(shlex.split(command)[len(PROGRAM) :])
+        request = replace(request, config_dir=config_dir, launcher=[])
+        design = design_sweep(request, Composer(config_dir))
+        is_as_before = set(design.changes) <= set(changes) and not design.own_data
+        return arm_specs(design) if is_as_before else []
+    except (InputError, ValueError):
+        return []
 
 
 @contextmanager
@@ -73,8 +84,6 @@ def _configured(
         sources.begin_sweep(is_new_process)
         design = design_sweep(request, Composer(request.config_dir))
         setting = partial(resolved, design.config)
-        for key in filter(setting, _JOB_KEYS):
-            raise InputError(f"{key} would have no effect: {ONLY_THE_LAUNCHER}.")
         settings = Settings(
             experiment=design.experiment,
             profile=design.profile,
@@ -85,6 +94,7 @@ def _configured(
             note=setting("data_note"),
             device=setting("device"),
             threads=setting("threads"),
+            environment=job_environment(design.config, request.launcher),
             shards=setting("shards"),
             only_shards=tuple(request.shards or ()),
             asked=tuple(

@@ -59,7 +59,7 @@ class Arm:
     choices : the option taken in each config group, "protocol" included, and each swept value.
     config : resolved, under the keys "data", "scale", "select", "model" and "protocol".
     failure : why it did not finish. A failed arm has no results.
-    code : a digest of the code that loaded and fitted it, where another sweep may borrow it.
+    code : a digest of its settings and of the code that it ran, where another sweep may borrow it.
     """
 
     name: str

@@ -1,21 +1,24 @@
 """Arms of another experiment, taken from its finished sweeps if they ran on the same splits."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from bench.core.experiment import Loan
+from bench.core.spec import ArmSpec
 from bench.core.sweep import Arm, Change, LeftOut, Sweep
 from bench.errors import InputError
-from bench.runner.keys import shipped_code
+from bench.runner.keys import recipe_key
 from bench.stats.compare import same_splits
 from bench.store.manifest import MANIFEST, read_sweep
 from bench.wording import listed
 
 Keys = Sequence[str]
+# The arms that a finished sweep's command would run now.
+Replan = Callable[[Sweep], Sequence[ArmSpec]]
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,9 @@ class _Offer:
     changes: tuple[Change, ...]
 
 
-def with_borrowed(sweep: Sweep, keys: Sequence[Keys], out: Path) -> tuple[Sweep, list[Keys]]:
+def with_borrowed(
+    sweep: Sweep, keys: Sequence[Keys], out: Path, replan: Replan
+) -> tuple[Sweep, list[Keys]]:
     """`sweep` and the keys of its arms, with the arms that its experiment borrows.
 
     A borrowed arm's cut budget joins the sweep's changes, so that it cannot earn a verdict here.
@@ -36,7 +41,7 @@ def with_borrowed(sweep: Sweep, keys: Sequence[Keys], out: Path) -> tuple[Sweep,
     for loan in sweep.experiment.borrows:
         lendable = sweep.profile in loan.profiles and not sweep.own_data
         newest: dict[str, _Offer] = {}
-        for offer in _offers(loan, sweep, out) if lendable else ():
+        for offer in _offers(loan, sweep, out, replan) if lendable else ():
             newest.setdefault(offer.arm.protocol, offer)
         taken += newest.values()
         if (protocol := sweep.protocol_for("counterpart")) and protocol not in newest:
@@ -50,7 +55,7 @@ def with_borrowed(sweep: Sweep, keys: Sequence[Keys], out: Path) -> tuple[Sweep,
     return extended, [*keys, *(offer.keys for offer in taken)]
 
 
-def _offers(loan: Loan, ours: Sweep, out: Path) -> Iterator[_Offer]:
+def _offers(loan: Loan, ours: Sweep, out: Path, replan: Replan) -> Iterator[_Offer]:
     """The arms that can be lent, those of the newest sweep first."""
     for path in sorted(out.glob(f"{loan.experiment}-*/{MANIFEST}"), reverse=True):
         try:
@@ -63,7 +68,7 @@ def _offers(loan: Loan, ours: Sweep, out: Path) -> Iterator[_Offer]:
         for arm, entry in zip(theirs.arms, json.loads(path.read_bytes())["arms"], strict=True):
             wanted = arm.matches(loan.arm) and arm.data.role == "study"
             same = wanted and any(_same_study(arm, own) for own in ours.select({}))
-            if same and arm.code == shipped_code(arm.config):
+            if same and _is_current(arm, replan(theirs)):
                 yield _Offer(_labelled(arm, loan, theirs), entry["keys"], changes)
 
 
@@ -71,6 +76,11 @@ def _is_as_shipped(sweep: Sweep) -> bool:
     """Whether the sweep departs from the paper only as its profile does."""
     of_the_profile = all(change.paper_value is not None for change in sweep.changes)
     return of_the_profile and not sweep.own_data and "budget." not in sweep.command
+
+
+def _is_current(arm: Arm, planned: Sequence[ArmSpec]) -> bool:
+    namesakes = (s for s in planned if (s.protocol.name, s.name) == (arm.protocol, arm.name))
+    return arm.code is not None and arm.code in map(recipe_key, namesakes)
 
 
 def _same_study(theirs: Arm, ours: Arm) -> bool:
@@ -99,8 +109,8 @@ def _why_not(loan: Loan, sweep: Sweep, lendable: bool) -> str:
         )
     choices = " ".join(f"{axis}={value}" for axis, value in loan.arm.items())
     return (
-        "It has not been run on these subjects and splits, with the code as it is now. If they are "
-        "the profile's own, run "
+        "It has not been run on these subjects and splits, with the code and configs as they are "
+        "now. If they are the profile's own, run "
         f"`python -m bench +experiment={loan.experiment} -m profile={sweep.profile} "
         f"seed={sweep.seed} {choices}` with the same out and data_dir, then this sweep again."
     )

@@ -13,7 +13,7 @@ from typing import Any
 from bench.errors import cause_of
 from bench.runner.devices import place_networks
 from bench.runner.display import reporting
-from bench.runner.executors.machine import limited_to
+from bench.runner.executors.machine import limited_to, with_variables
 from bench.runner.plan import Plan
 from bench.runner.provenance import provenance
 from bench.runner.settings import shard_slice
@@ -38,7 +38,11 @@ class Job:
         """A failure ends only this job. Its cause is returned."""
         plan, store, key = self.plan, self.plan.store, "planning"
         try:
-            with importing_from(self.import_path), limited_to(self.threads):
+            with (
+                importing_from(self.import_path),
+                with_variables(plan.settings.environment),
+                limited_to(self.threads),
+            ):
                 with _guarded():
                     key = plan.keys[0]
                     evaluation = plan.evaluation()

@@ -1,6 +1,7 @@
 """A result's key: a digest of everything that could change it, and of nothing else."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bench.core.dataset import Dataset
+from bench.core.spec import ArmSpec, Deferred
 from bench.files import file_sha256
 from bench.paths import user_path
-from bench.runner.sources import LIBRARIES, UNKNOWABLE, describe
+from bench.runner.sources import UNKNOWABLE, describe
 from bench.store.digest import digest
 
 if TYPE_CHECKING:
@@ -57,10 +59,20 @@ def unknowable(config: Any) -> list[str]:
     return [module for module, code in describe(targets(config)).items() if code == UNKNOWABLE]
 
 
-def shipped_code(config: Any) -> str:
-    """A digest of our code under `config`. It looks at no other, as `config` may be anyone's."""
-    ours = [name for name in targets(config) if name.partition(".")[0] in ("bench", *LIBRARIES)]
-    return digest(describe([*ours, *_LOOP]))
+def recipe_key(arm: ArmSpec) -> str | None:
+    """A digest of an arm's settings and code, which takes no data. None if they cannot be known."""
+    parts = {
+        group: part.config if isinstance(part, Deferred) else part
+        for group, part in arm.steps.items()
+    }
+    if not isinstance(arm.data, Deferred) or unknowable([parts, arm.data.config]):
+        return None
+    parts["data"] = _without(arm.data.config, _DATA_PATHS)
+    named = [arm.data.config.get(key) for key in _DATA_PATHS if key != "data_dir"]
+    files = [user_path(str(name)) for name in named if name]
+    parts["files"] = [file.stat().st_ctime_ns for file in files if file.is_file()]
+    parts["protocol"] = _without(asdict(arm.protocol), _PROTOCOL_LABELS)
+    return steps_key([parts, {"_target_": "bench.models.preparation"}])
 
 
 def split_digests(splits: Sequence["Split"]) -> list[str]:

@@ -19,6 +19,7 @@ class Settings:
     ----------
     note : a sentence for the report about the data.
     threads : for each fit. None leaves that to the executor and the libraries.
+    environment : variables that are set while a job runs.
     shards : the most jobs over which an arm's splits are spread, or "all" for a job a split.
     only_shards : the shards that this call runs, each as "i/n", if other calls run the rest.
     asked : the protocol keys that the user set, such as "protocol.folds". Each must have an effect.
@@ -33,6 +34,7 @@ class Settings:
     note: str | None = None
     device: str = "auto"
     threads: int | None = None
+    environment: dict[str, str] = field(default_factory=dict)
     shards: int | str = 1
     only_shards: tuple[str, ...] = ()
     asked: tuple[str, ...] = ()

@@ -72,7 +72,8 @@ def suited(asked: Mapping[str, Any], dataset: Dataset, store: Store) -> Steps:
             return _prepared(prepared.preparation, built, dataset) is not built.get("scale")
 
         needed = recall(store, adds_a_step, prepared.config, dataset.fingerprint)
-        return prepared if needed else Steps(given)
+        # If that is unknown, the arm fails with the cause. It must never run unprepared.
+        return Steps(given) if needed is False else prepared
     if is_open and dataset.modality in _TO_TABLE and _takes(given["model"], store) == _TABLE:
         name, holds = _TO_TABLE[dataset.modality]
         note = f"A model that takes a table was given {holds} (scale={name})."

@@ -12,14 +12,14 @@ from bench.files import partial_path
 from bench.paper.load import load_paper
 from bench.report.wording import printable
 from bench.runner import display
-from bench.runner.borrow import with_borrowed
+from bench.runner.borrow import Replan, with_borrowed
 from bench.runner.devices import networks
 from bench.runner.effects import require_effects
 from bench.runner.estimators import deferred
 from bench.runner.executors.base import Demand, Executor
 from bench.runner.executors.machine import limited_to
 from bench.runner.job import Job
-from bench.runner.keys import shipped_code, targets, unknowable
+from bench.runner.keys import recipe_key, targets, unknowable
 from bench.runner.plan import Plan, shared_splits
 from bench.runner.provenance import now
 from bench.runner.settings import Settings, shard_slice
@@ -53,11 +53,12 @@ def run(
     store: Store,
     executor: Executor | None = None,
     settings: Settings | None = None,
+    replan: Replan = lambda sweep: (),
 ) -> Sweep:
     """Fit what `store` lacks, and write `sweep.json` to the folder `settings.name` beside it.
 
     An arm that fails is in the sweep with its cause. Whatever can be refused raises `InputError`
-    before any training.
+    before any training. Only with `replan` can the experiment borrow arms.
 
     Examples
     --------
@@ -67,13 +68,18 @@ def run(
     settings = settings or Settings()
     try:
         with limited_to(settings.threads):
-            return _run(arms, store, executor or Executor(), settings)
+            sweep, keys = _run(arms, store, executor or Executor(), settings)
     finally:  # They would keep the data in memory, and its user may change it.
         shared_splits.cache_clear()
         summarise.cache_clear()
+    sweep, with_loans = with_borrowed(sweep, keys, store.out, replan)
+    write_manifest(sweep, with_loans, store.out / settings.name)
+    return sweep
 
 
-def _run(specs: Sequence[ArmSpec], store: Store, executor: Executor, settings: Settings) -> Sweep:
+def _run(
+    specs: Sequence[ArmSpec], store: Store, executor: Executor, settings: Settings
+) -> tuple[Sweep, list[list[str]]]:
     started = now()
     if settings.experiment.paper:
         load_paper(settings.experiment.paper)
@@ -110,9 +116,7 @@ def _run(specs: Sequence[ArmSpec], store: Store, executor: Executor, settings: S
         changes=settings.changes,
         left_out=left_out,
     )
-    sweep, with_loans = with_borrowed(sweep, keys, store.out)
-    write_manifest(sweep, with_loans, store.out / settings.name)
-    return sweep
+    return sweep, keys
 
 
 def _plan(
@@ -194,7 +198,7 @@ def _summarised(plan: Plan) -> Arm:
         choices=choices | ({"scale": steps.to_table} if steps.to_table else {}),
         data=summarise(plan.dataset, plan.store, note, spec.is_control),
         config=plan.config | {"data": data},
-        code=None if plan.settings.own_data else shipped_code(plan.config),
+        code=None if plan.settings.own_data else recipe_key(spec),
     )
 
 

@@ -1,12 +1,20 @@
+import shutil
+import sys
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import pytest
 
+import bench
+from bench.config import composer
 from bench.core.experiment import Experiment, Loan
+from bench.core.protocol import Protocol
+from bench.core.spec import ArmSpec, Deferred
 from bench.core.sweep import Change
+from bench.runner import borrow as borrowing
 from bench.runner import sources
-from bench.runner.borrow import with_borrowed
-from bench.runner.keys import shipped_code
+from bench.runner.keys import recipe_key
 from bench.store.manifest import read_sweep, write_manifest
 from bench.store.store import Store
 from tests.sweeps import make_arm, make_sweep
@@ -16,7 +24,12 @@ SHORT = Change("epochs", "6", "50")
 
 
 NETWORK = {"model": {"_target_": "bench.models.CNNGClassifier"}}
-CODE = shipped_code(NETWORK)
+PLANNED = [
+    ArmSpec("base", Deferred({}, dict), {"model": Deferred(NETWORK["model"], dict)}, Protocol(name))
+    for name in ("sound", "published")
+]
+CODE = recipe_key(PLANNED[0])
+with_borrowed = partial(borrowing.with_borrowed, replan=lambda sweep: PLANNED)
 
 
 def lend(out, day=1, arm=None, code=CODE, **fields):
@@ -125,4 +138,57 @@ def test_an_arm_whose_code_has_changed_since_is_not_borrowed(tmp_path, monkeypat
 
     monkeypatch.setattr(sources, "_source", edited)
     sweep, _ = borrow(tmp_path)
-    assert len(sweep.arms) == 1 and "the code as it is now" in sweep.left_out[0].reason
+    assert len(sweep.arms) == 1 and "as they are now" in sweep.left_out[0].reason
+
+
+EXPERIMENT = """# @package _global_
+defaults: [override /data: table, override /model: {model}, _self_]
+data: {{path: own/table.csv, target: y}}
+protocols: {{sound: {{test_share: 0.5}}}}
+experiment: {{borrows: {borrows}}}
+"""
+OWN_MODEL = """
+from sklearn.dummy import DummyClassifier
+
+class Model(DummyClassifier):
+    def predict(self, X):
+        return [0] * len(X)
+"""
+
+
+@pytest.mark.parametrize(
+    ("model", "file", "old", "new"),
+    [
+        ("majority", "shipped/model/majority.yaml", "_target_", "constant: 1\n_target_"),
+        ("lent", "own/lent_model.py", "[0]", "[1]"),
+        ("majority", "own/table.csv", "0.5,", "0.7,"),
+    ],
+    ids=["a shipped config", "the user's code", "the user's table"],
+)
+def test_an_arm_is_borrowed_until_what_made_it_is_edited(
+    model, file, old, new, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    sys.modules.pop("lent_model", None)
+    monkeypatch.setattr(composer, "CONF", shutil.copytree(composer.CONF, tmp_path / "shipped"))
+    loans = f"[{{name: Lent, experiment: lender, arm: {{model: {model}}}}}]"
+    for name, text in {
+        "experiment/lender.yaml": EXPERIMENT.format(model=model, borrows=[]),
+        "experiment/borrower.yaml": EXPERIMENT.format(model="logistic", borrows=loans),
+        "model/lent.yaml": "_target_: lent_model.Model",
+        "lent_model.py": OWN_MODEL,
+        "table.csv": "x,y\n" + "".join(f"{row}.5,{row % 2}\n" for row in range(40)),
+    }.items():
+        Path("own", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("own", name).write_text(text)
+
+    def arms(experiment):
+        study = bench.run_experiment(experiment, "shards=1", config_dir="own")
+        return [arm.name for arm in study.published.sweep.arms]
+
+    arms("lender")
+    for commented in map(Path, ("shipped/model/majority.yaml", "own/lent_model.py")):
+        commented.write_text("# Only a comment.\n" + commented.read_text())
+    assert arms("borrower") == ["logistic", "Lent"]
+    Path(file).write_text(Path(file).read_text().replace(old, new))
+    assert arms("borrower") == ["logistic"]

@@ -1,5 +1,6 @@
 import sys
 from dataclasses import asdict, replace
+from importlib.machinery import EXTENSION_SUFFIXES
 
 import pytest
 
@@ -106,3 +107,14 @@ def test_an_arm_depends_on_its_own_model_alone():
     code = sources.describe(["bench.models.CNNGClassifier"])
     assert {"bench.models.cnng.convolution", "bench.models.training.task", "torch"} <= set(code)
     assert not [name for name in code if any(w in name for w in ("weka", "fuzzy", "report"))]
+
+
+def test_a_compiled_module_in_a_users_package_counts_by_its_content(tmp_path, monkeypatch):
+    (tmp_path / "compiled").mkdir()
+    (tmp_path / "compiled" / "__init__.py").write_text("from .fast import Model")
+    library = tmp_path / "compiled" / f"fast{EXTENSION_SUFFIXES[0]}"
+    monkeypatch.syspath_prepend(tmp_path)
+    library.write_bytes(b"\0one")
+    before = key(model={"_target_": "compiled.Model"})
+    library.write_bytes(b"\0two")
+    assert key(model={"_target_": "compiled.Model"}) != before

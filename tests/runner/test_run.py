@@ -1,5 +1,6 @@
 """The runner on plain objects, and what it refuses."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -135,9 +136,7 @@ def test_sys_exit_in_a_network_is_not_taken_for_ctrl_c():
         ("+protocol.score_epochs=true", "staged_predict"),
         ("precision=bf16-mixed", "no step has a precision"),
         ("device=cuda", "no arm trains a network"),
-        ("hydra/launcher=joblib hydra.launcher.backend=threading", "only n_jobs"),
-        ("hydra.job.chdir=true", "only the launcher's"),
-        ("hydra.run.dir=there", "only the launcher's"),
+        ("hydra.job.chdir=true", "Hydra does not start the jobs"),
     ],
 )
 def test_a_setting_that_would_have_no_effect_is_refused(overrides, cause, capsys):
@@ -170,3 +169,37 @@ def test_a_setting_is_taken_if_one_arm_acts_on_it():
     boosted, piped = bench.run(models, X, Y, overrides=overrides).published.sweep.arms
     assert boosted.results[0].seen["validation"].sum() == 9
     assert boosted.results[0].seen["scale"].all() and list(piped.results[0].seen) == ["fit"]
+
+
+@pytest.mark.parametrize(
+    "overrides",
+    [
+        "hydra.run.dir=there",
+        "hydra/job_logging=none",
+        "hydra/launcher=joblib hydra.launcher.verbose=9",
+    ],
+)
+def test_a_setting_of_hydras_that_no_result_depends_on_is_only_named(overrides, capsys):
+    assert main([*CUSTOM, *overrides.split(), "hydra.job.name=x", "--cfg"]) == 0
+    assert overrides.split()[-1].partition("=")[0] + " has no effect" in capsys.readouterr().err
+
+
+def test_a_job_gets_the_variables_that_hydra_is_told_to_set(monkeypatch):
+    seen, fit = [], DummyClassifier.fit
+
+    def watched(self, X, y):
+        seen.append(os.environ.get("LAB"))
+        return fit(self, X, y)
+
+    monkeypatch.setattr(DummyClassifier, "fit", watched)
+    assert main([*CUSTOM, "model=majority", "+hydra.job.env_set.LAB=7"]) == 0
+    assert seen == ["7"] * 5 and "LAB" not in os.environ
+
+
+def test_a_table_whose_preparation_cannot_be_chosen_is_never_fitted_raw(monkeypatch):
+    def preparation_for(model):
+        raise ValueError("No way to prepare it.")
+
+    monkeypatch.setattr("bench.models.preparation.preparation_for", preparation_for)
+    with pytest.raises(RuntimeError, match="No way to prepare it"):
+        bench.run(LogisticRegression(), X, Y)

@@ -74,8 +74,9 @@ def edit_unseen(path, text):
         ("sys.path.insert(0, 'lib'); from mine_helper import ANSWER", "pass", 2),
         ("", "sys.path.insert(0, 'lib'); from mine_helper import ANSWER", 3),
         ("import runpy; ANSWER = runpy.run_path('lib/mine_helper.py')['ANSWER']", "pass", 3),
+        ("from pathlib import Path; exec(Path('lib/mine_helper.py').read_text())", "pass", 3),
     ],
-    ids=["on import", "in a function", "by its file"],
+    ids=["on import", "in a function", "by its file", "by exec"],
 )
 def test_an_edit_is_seen_in_a_helper_outside_the_import_path(top, inside, fits):
     write_model(top, inside)

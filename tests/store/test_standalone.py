@@ -15,9 +15,10 @@ import pytest
 from bench.cli.main import main
 from bench.core.experiment import Experiment, Loan
 from bench.core.result import Result
+from bench.core.spec import ArmSpec, Deferred
 from bench.errors import InputError
 from bench.runner.borrow import with_borrowed
-from bench.runner.keys import shipped_code
+from bench.runner.keys import recipe_key
 from bench.store import parquet
 from bench.store.manifest import MANIFEST, PREDICTIONS, read_sweep, write_manifest
 from bench.store.private_paths import PrivatePaths
@@ -107,14 +108,15 @@ def test_what_results_share_is_stored_once(tmp_path):
 def test_a_borrowed_arm_comes_along(tmp_path):
     out = tmp_path / "out"
     net = make_arm("net", accuracy=0.7)
+    spec = ArmSpec("net", Deferred({}, dict), {})
     lender = make_sweep(
-        replace(net, code=shipped_code(net.config)), experiment=Experiment("lender", "Lender")
+        replace(net, code=recipe_key(spec)), experiment=Experiment("lender", "Lender")
     )
     stored(lender, out / "lender-1")
     loan = Loan("Lent", "lender", {"model": "net"})
     ours = make_sweep(make_arm("own"), experiment=Experiment("ours", "Ours", borrows=(loan,)))
     keys = json.loads((stored(ours, out / "ours-1") / MANIFEST).read_bytes())["arms"][0]["keys"]
-    write_manifest(*with_borrowed(ours, [keys], out), out / "ours-1")
+    write_manifest(*with_borrowed(ours, [keys], out, lambda _: [spec]), out / "ours-1")
     write_standalone(out / "ours-1", tmp_path / "copy")
     shutil.rmtree(out)
     lent = read_sweep(tmp_path / "copy").arms[1]

@@ -79,6 +79,18 @@ def thread_environment(threads: int) -> dict[str, str]:
 
 
 @contextmanager
+def with_variables(environment: dict[str, str]) -> Iterator[None]:
+    with ExitStack() as restore:
+        for name, value in environment.items():
+            if name in os.environ:
+                restore.callback(os.environ.__setitem__, name, os.environ[name])
+            else:
+                restore.callback(os.environ.pop, name, None)
+            os.environ[name] = value
+        yield
+
+
+@contextmanager
 def limited_to(threads: int | None) -> Iterator[None]:
     """Give the numeric libraries this many threads, whether or not they are loaded yet."""
     with ExitStack() as restore:
@@ -86,11 +98,6 @@ def limited_to(threads: int | None) -> Iterator[None]:
             if torch := sys.modules.get("torch"):
                 restore.callback(torch.set_num_threads, torch.get_num_threads())
                 torch.set_num_threads(threads)
-            for name, value in thread_environment(threads).items():
-                if name in os.environ:
-                    restore.callback(os.environ.__setitem__, name, os.environ[name])
-                else:
-                    restore.callback(os.environ.pop, name, None)
-                os.environ[name] = value
+            restore.enter_context(with_variables(thread_environment(threads)))
             restore.enter_context(threadpool_limits(threads))
         yield
