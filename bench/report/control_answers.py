@@ -59,10 +59,11 @@ def _label(analysis: Analysis, run: ControlRun) -> Answer:
         )
         return Answer(question, "not shown", "open", " ".join(sentences))
     sentences.append("So the model can learn from these data, as prepared and with this budget.")
-    if beside.base and not analysis.scores[beside.base].beats_chance:
+    base = beside.base or next((each.base for each in run.arms if each.base), None)
+    if base and not analysis.scores[base].beats_chance:
         sentences.append(
             "It shows no such skill on the study's own label "
-            f"({percent(analysis.scores[beside.base].accuracy.value)}), whose signal may be weaker "
+            f"({percent(analysis.scores[base].accuracy.value)}), whose signal may be weaker "
             "or of another kind."
         )
     return Answer(question, "yes", "good", " ".join(sentences))

@@ -84,7 +84,7 @@ experiment:
   controls:
     - name: site
       changes: label
-      grid: {protocol: sound, data.site_label: NYU}
+      grid: {protocol: "sound,site_folds", data.site_label: NYU}
       base: {variant: base}
       data: &abide [abide, abide_painted]
     - name: connectivity

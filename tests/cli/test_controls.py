@@ -10,7 +10,8 @@ QUICK = "+experiment=cnng_ablation profile=quick"
 LINEAR = {f"{protocol}/connectivity" for protocol in ("published", "sound", "site_folds")}
 SEEDS = {f"published/seeds/random_state={seed}" for seed in (1, 2, 3, 4)}
 UNFILTERED = {"published/unfiltered", "published/unfiltered_connectivity"}
-EVERY = {"sound/site"} | LINEAR | SEEDS | UNFILTERED
+SITE = {"sound/site", "site_folds/site"}
+EVERY = SITE | LINEAR | SEEDS | UNFILTERED
 
 
 def configs(overrides):
@@ -24,7 +25,7 @@ def configs(overrides):
         ("model.epochs=2", 22, EVERY),
         ("variant=base", 2, set()),
         ("control=null", 22, set()),
-        ("control=site", 0, {"sound/site"}),
+        ("control=site", 0, SITE),
         ("variant=base control=seeds", 2, SEEDS),
         ("protocol=sound", 11, {"sound/site", "sound/connectivity"}),
         ("budget.protocols=published", 11, {"published/connectivity"} | SEEDS | UNFILTERED),
