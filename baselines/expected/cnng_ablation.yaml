@@ -1,4 +1,4 @@
 # The base network finds both planted effects, and one layer finds only one of them.
 sweep: +experiment=cnng_ablation profile=demo variant=base,kernel_3x1
-# Three test subjects in 160.
-tolerance: 0.02
+# Other processors move the AUC by about 0.03. Losing an effect costs far more.
+tolerance: 0.07

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bench.check.snapshot import Snapshot, Value
+from bench.check.snapshot import CHECK, SKIPPED, Snapshot, Value
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ def _distance(move: Move) -> float:
         gaps = [abs(a - b) for a, b in zip(before, after, strict=True)]
         # NaN compares as neither near nor far, and max would pass over it.
         return max(gaps, default=0.0) if all(gap >= 0 for gap in gaps) else float("inf")
+    if before is None and after == SKIPPED and move.name.startswith(CHECK):
+        return 0.0  # A later version may list more checks, and one that did not run says nothing.
     return 0.0 if before == after else float("inf")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 Value = list[float] | str
 Snapshot = dict[str, Value]
 _Entries = Iterator[tuple[str, Value]]
+CHECK, SKIPPED = "check ", "skipped"
 
 
 def snapshot(report: dict[str, Any]) -> Snapshot:
@@ -51,7 +52,7 @@ def _audit(report: dict[str, Any]) -> _Entries:
     # A check that finds nothing is listed too, so that switching it off shows.
     for check in report["checks"]:
         outcome = "found something" if check["findings"] else "passed"
-        yield f"check {check['check']}", "skipped" if check["skipped"] else outcome
+        yield CHECK + check["check"], SKIPPED if check["skipped"] else outcome
     for finding in report["findings"]:
         about = ", ".join([*finding["columns"], *finding["rows"]])
         name = f"finding {finding['check']}" + (f" on {about}" if about else "")

@@ -28,6 +28,12 @@ def moved_by(edit):
     return [move.name for move in moves(snapshot(REPORT), snapshot(edited), 0.01)]
 
 
+@pytest.mark.parametrize(("skipped", "moved"), [("It needs images.", []), (None, ["check new"])])
+def test_a_new_check_is_a_move_only_if_it_ran(skipped, moved):
+    new = {"check": "new", "findings": 0, "skipped": skipped}
+    assert moved_by(lambda report: report["checks"].append(new)) == moved
+
+
 @pytest.mark.parametrize("shift", [0.011, -0.011])
 @pytest.mark.parametrize("end", ["value", "low", "high"])
 def test_a_score_or_an_end_of_its_interval_moves_either_way(shift, end):

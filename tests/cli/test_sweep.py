@@ -91,7 +91,8 @@ def test_a_users_own_experiment_and_model_run_from_their_config_dir(tmp_path):
     for name, text in configs.items():
         (tmp_path / "conf" / name).parent.mkdir(parents=True)
         (tmp_path / "conf" / name).write_text(text)
-    assert main(["+experiment=mine", "-m", "--config-dir", "conf", "scale=null"]) == 0
+    numbers = ["data.categories=numbered", "data.missing=zero"]  # which need no preparation
+    assert main(["+experiment=mine", "-m", "--config-dir", "conf", "scale=null", *numbers]) == 0
     arms = read_sweep(folders(tmp_path / "outputs")[0]).arms
     assert [(arm.name, list(arm.results[0].seen)) for arm in arms] == [
         ("bayes", ["fit"]),

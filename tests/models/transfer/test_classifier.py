@@ -128,7 +128,7 @@ def test_lightnings_precisions_train(precision, settings):
 def test_the_config_holds_the_defaults():
     config = yaml.safe_load((CONF / "model" / "transfer.yaml").read_text())
     defaults = TransferClassifier(brightness=[1, 1]).get_params()
-    del config["_target_"], defaults["random_state"]
+    del config["_target_"], config["_takes_"], defaults["random_state"], defaults["device"]
     assert config == defaults
 
 
