@@ -7,6 +7,7 @@ import torch
 from pytorch_lightning import Trainer
 
 from bench.models import lightgbm_internals, lightning_internals, torch_internals
+from bench.models.training.adam import KerasAdam
 from bench.resources import PACKAGE
 
 LIBRARIES = ("lightgbm", "lightning", "torch")
@@ -66,3 +67,13 @@ def test_lightning_still_asks_that_method_which_signals_to_reset():
         assert list(trainer._signal_connector._original_handlers) == [signal.SIGTERM]
     finally:
         trainer._signal_connector.teardown()
+
+
+def test_an_optimizer_that_is_never_captured_skips_torchs_check(monkeypatch):
+    checked, weight = [], torch.nn.Parameter(torch.ones(1))
+    name = "_accelerator_graph_capture_health_check"
+    monkeypatch.setattr(torch.optim.Optimizer, name, lambda optimizer: checked.append(optimizer))
+    plain = torch.optim.Adam([weight])
+    for optimizer in (plain, KerasAdam([weight], 0.1)):
+        optimizer.step()
+    assert checked == [plain]

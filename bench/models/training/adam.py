@@ -5,10 +5,12 @@ from typing import Any
 
 from torch import nn, optim
 
+from bench.models.torch_internals import NeverCaptured
+
 EPSILON = 1e-7
 
 
-class KerasAdam(optim.Adam):
+class KerasAdam(NeverCaptured, optim.Adam):
     """Keras adds epsilon before correcting the bias, which makes it 30 times larger at first."""
 
     def __init__(self, parameters: list[nn.Parameter], rate: float, amsgrad: bool = False) -> None:
@@ -19,6 +21,3 @@ class KerasAdam(optim.Adam):
             group["steps"] = group.get("steps", 0) + 1
             group["eps"] = EPSILON / math.sqrt(1 - group["betas"][1] ** group["steps"])
         return super().step(closure)
-
-    def _accelerator_graph_capture_health_check(self) -> None:
-        """torch's looks for the GPU's driver at every step. No step of ours is ever captured."""

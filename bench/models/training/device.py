@@ -37,7 +37,7 @@ def check_presence(name: str) -> None:
         resolve_device(name)
 
 
-def resolve_precision(precision: str, device: torch.device = CPU) -> str:
+def resolve_precision(precision: str, device: torch.device) -> str:
     """For "auto": bfloat16 on a CPU or CUDA GPU that has instructions for it, else float32."""
     if precision != "auto":
         return precision
